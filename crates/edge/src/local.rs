@@ -1,0 +1,69 @@
+//! The handler as it runs on a person's own machine, where the relay may reach any server.
+
+use std::rc::Rc;
+
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::{Request, Url};
+
+use crate::relay::{self, Writes};
+use crate::site;
+use crate::web::{self, Fetcher, Reply};
+
+#[wasm_bindgen]
+pub struct Local(Rc<State>);
+
+struct State {
+    assets: Fetcher,
+    config: String,
+    writes: Writes,
+}
+
+#[wasm_bindgen]
+impl Local {
+    /// `config` is the text of `/config.json`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(assets: Fetcher, config: String) -> Self {
+        Self(Rc::new(State { assets, config, writes: Writes::default() }))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Promise<Response>")]
+    pub fn fetch(&self, request: Request) -> Promise {
+        let state = Rc::clone(&self.0);
+        future_to_promise(async move { Ok(state.route(&request).await?.into()) })
+    }
+}
+
+impl State {
+    async fn route(&self, request: &Request) -> Reply {
+        if !is_from_own_page(request) {
+            return relay::refused(403, "This server answers only its own pages, at localhost.");
+        }
+        let url = Url::new(&request.url())?;
+        match url.pathname().as_str() {
+            relay::PATH => match relay::Call::read(request).await {
+                Ok(call) => self.writes.forward(call).await,
+                Err(failure) => failure.into(),
+            },
+            "/config.json" => web::own(200, "application/json", &self.config),
+            _ => site::serve(&self.assets, request, &url).await,
+        }
+    }
+}
+
+/// A foreign `Host` is a site that pointed its name at this machine; a foreign `Origin` is another page.
+/// Trunk's proxy replaces `Host`, and passes the browser's on as `X-Forwarded-Host`.
+fn is_from_own_page(request: &Request) -> bool {
+    let host = web::header(request, "host").unwrap_or_default();
+    let addressed = web::header(request, "x-forwarded-host").unwrap_or(host.clone());
+    is_loopback(&host)
+        && is_loopback(&addressed)
+        && web::header(request, "origin").is_none_or(|origin| origin == format!("http://{addressed}"))
+}
+
+fn is_loopback(host: &str) -> bool {
+    let name =
+        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
+    matches!(name, "localhost" | "127.0.0.1" | "[::1]")
+}

@@ -1,0 +1,43 @@
+//! The relay, through which a page reaches servers that refuse other origins. `docs/relay.md` is its contract.
+
+mod call;
+mod headers;
+mod writes;
+
+use crate::web::{self, Reply};
+pub use call::Call;
+pub use writes::Writes;
+
+pub const PATH: &str = "/relay";
+
+/// A reply that the relay makes itself.
+pub enum Failure {
+    /// The request did not run.
+    Refused(u16, String),
+    /// It may have run.
+    Lost(String),
+}
+
+impl Failure {
+    fn refused(status: u16, message: impl Into<String>) -> Self {
+        Self::Refused(status, message.into())
+    }
+
+    fn lost(what_happened: &str) -> Self {
+        Self::Lost(format!("{what_happened} The request may have run: check before you send it again."))
+    }
+}
+
+impl From<Failure> for Reply {
+    fn from(failure: Failure) -> Self {
+        let (status, kind, message) = match &failure {
+            Failure::Refused(status, message) => (*status, "refused", message),
+            Failure::Lost(message) => (502, "lost", message),
+        };
+        web::with_headers(web::text(status, message)?, &[("relay-error", kind)])
+    }
+}
+
+pub fn refused(status: u16, message: &str) -> Reply {
+    Failure::refused(status, message).into()
+}

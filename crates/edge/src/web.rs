@@ -1,0 +1,108 @@
+//! The parts of the web platform that Node and workerd share, in a form that Rust can use.
+
+use gloo_net::http::ResponseBuilder;
+use js_sys::{Promise, Reflect, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, Request, Response};
+
+/// A reply, or what the host threw.
+pub type Reply = Result<Response, JsValue>;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = fetch)]
+    async fn global_fetch(request: &Request) -> Result<JsValue, JsValue>;
+
+    /// Anything that answers requests: the static assets, or a Durable Object.
+    #[wasm_bindgen(typescript_type = "{ fetch(request: Request): Promise<Response> }")]
+    #[derive(Clone)]
+    pub type Fetcher;
+
+    #[wasm_bindgen(method, catch, js_name = fetch)]
+    fn start(this: &Fetcher, request: &Request) -> Result<Promise, JsValue>;
+}
+
+impl Fetcher {
+    pub async fn fetch(&self, request: &Request) -> Reply {
+        Ok(JsFuture::from(self.start(request)?).await?.unchecked_into())
+    }
+}
+
+pub async fn fetch(request: &Request) -> Reply {
+    Ok(global_fetch(request).await?.unchecked_into())
+}
+
+pub fn header(request: &Request, name: &str) -> Option<String> {
+    request.headers().get(name).ok().flatten()
+}
+
+/// A property of a JavaScript value, or `undefined`.
+pub fn property(value: &JsValue, name: &str) -> JsValue {
+    Reflect::get(value, &name.into()).unwrap_or_default()
+}
+
+/// A reply of our own, which no cache keeps and no browser reinterprets.
+pub fn own(status: u16, content_type: &str, body: &str) -> Reply {
+    let response = ResponseBuilder::new()
+        .status(status)
+        .header("content-type", content_type)
+        .header("cache-control", "no-store")
+        .header("x-content-type-options", "nosniff")
+        .body(Some(body));
+    Ok(response.map_err(JsError::from)?.into())
+}
+
+pub fn text(status: u16, message: &str) -> Reply {
+    own(status, "text/plain; charset=utf-8", message)
+}
+
+pub fn with_headers(response: Response, headers: &[(&str, &str)]) -> Reply {
+    headers.iter().try_for_each(|(name, value)| response.headers().set(name, value))?;
+    Ok(response)
+}
+
+/// A reply with this status and these headers around a body that is not read.
+pub fn streamed(status: u16, headers: &web_sys::Headers, body: Option<&ReadableStream>) -> Reply {
+    Response::new_with_opt_readable_stream_and_init(body, &response_init(status, headers))
+}
+
+pub fn response_init(status: u16, headers: &web_sys::Headers) -> web_sys::ResponseInit {
+    let init = web_sys::ResponseInit::new();
+    init.set_status(status);
+    init.set_headers(headers);
+    init
+}
+
+/// Releases the connection behind a reply that nobody will read.
+pub async fn discard(response: &Response) {
+    if let Some(body) = response.body() {
+        // A stream that has already failed holds nothing.
+        JsFuture::from(body.cancel()).await.ok();
+    }
+}
+
+pub enum ReadError {
+    TooLarge,
+    Broken,
+}
+
+/// Reads a whole body, and stops as soon as it passes `limit` bytes.
+pub async fn read(body: Option<ReadableStream>, limit: usize) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    let Some(body) = body else { return Ok(bytes) };
+    let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
+    loop {
+        let step = JsFuture::from(reader.read()).await.map_err(|_| ReadError::Broken)?;
+        let step: ReadableStreamReadResult = step.unchecked_into();
+        if step.get_done() == Some(true) {
+            return Ok(bytes);
+        }
+        let chunk: Uint8Array = step.get_value().unchecked_into();
+        if bytes.len() + chunk.length() as usize > limit {
+            JsFuture::from(reader.cancel()).await.ok();
+            return Err(ReadError::TooLarge);
+        }
+        bytes.extend(chunk.to_vec());
+    }
+}
