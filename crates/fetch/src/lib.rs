@@ -1,1 +1,25 @@
+//! The host of [`endue_core`] wherever there is `fetch`: pages, Web Workers, workerd, Node, Bun and Deno.
+//!
+//! ```no_run
+//! # async fn example() -> endue_core::Result<()> {
+//! use endue_core::{Client, Config};
+//! use endue_fetch::Fetch;
+//!
+//! let client = Client::connect(Fetch::default(), Config::new("https://mcp.example/mcp")).await?;
+//! # Ok(()) }
+//! ```
 
+#![warn(missing_docs)]
+
+mod callback;
+mod host;
+mod io;
+mod json;
+mod pending;
+mod relay;
+mod storage;
+
+pub use callback::Callback;
+pub use host::{Fetch, FetchResponse};
+pub use json::{Chunk, JsJson};
+pub use storage::JsStorage;

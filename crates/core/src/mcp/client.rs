@@ -1,0 +1,206 @@
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::call::Call;
+use super::catalog::Catalog;
+use super::closing::Closing;
+use super::session::Session;
+use super::{CallOptions, Config, Effect, Revision, Service};
+use crate::host::Response;
+use crate::http::{is_header_name, is_header_value, web_url};
+use crate::time::{Pacer, Rate, spoken};
+use crate::{CredentialKind, Host, Json, Millis, Result, Slots, error};
+
+/// How long a message that nobody waits for, such as a cancellation, may take.
+pub(super) const COURTESY_TIMEOUT: Millis = 3_000;
+
+/// A connection to an MCP server. Clones share it.
+#[derive(Clone)]
+pub struct Client<H: Host>(pub(super) Rc<Shared<H>>);
+
+pub(super) struct Shared<H: Host> {
+    pub host: H,
+    pub config: Config<H::Json>,
+    pub service: &'static Service,
+    pub session: RefCell<Rc<Session<H::Json>>>,
+    pub catalog: RefCell<Catalog<H::Json>>,
+    /// A header that the preset changes during the connection. It is not a secret.
+    pub scope_header: RefCell<Option<(&'static str, String)>>,
+    pub last_token: RefCell<Option<String>>,
+    pub last_id: Cell<u64>,
+    pub last_exchange: Cell<u64>,
+    /// How many of the server's questions are waiting for a person.
+    pub open_questions: Cell<u32>,
+    pub handshaking: Slots,
+    pub pacer: Pacer,
+    pub closing: Closing,
+}
+
+impl<H: Host> Client<H> {
+    /// Connects, which takes no request if `config.resume` holds a usable snapshot.
+    pub async fn connect(host: H, config: Config<H::Json>) -> Result<Self> {
+        let client = Self::new(host, config, &Service::UNKNOWN)?;
+        client.open().await?;
+        Ok(client)
+    }
+
+    pub(crate) fn new(host: H, mut config: Config<H::Json>, service: &'static Service) -> Result<Self> {
+        config.url = web_url(&host, &config.url, None).ok_or_else(|| {
+            error!(
+                InvalidInput,
+                "The server's URL must begin with https:// or http://, and hold no password."
+            )
+        })?;
+        for (name, value) in &mut config.headers {
+            *name = name.trim().to_ascii_lowercase();
+            *value = value.trim().into();
+            if !is_header_name(name) {
+                return Err(error!(
+                    InvalidInput,
+                    "A header's name is empty or has a space or a colon in it."
+                ));
+            }
+            if !is_header_value(value) {
+                return Err(error!(InvalidInput, "The header {name} must be plain ASCII on one line."));
+            }
+        }
+        Ok(Self(Rc::new(Shared {
+            pacer: Pacer::new(config.rate_limit),
+            session: RefCell::new(Rc::new(Session::new(Revision::V2025_11_25, None, &Json::object()))),
+            catalog: RefCell::default(),
+            scope_header: RefCell::default(),
+            last_token: RefCell::default(),
+            last_id: Cell::new(0),
+            last_exchange: Cell::new(0),
+            open_questions: Cell::new(0),
+            handshaking: Slots::new(1),
+            closing: Closing::default(),
+            host,
+            config,
+            service,
+        })))
+    }
+
+    /// The host that this client runs on.
+    pub fn host(&self) -> &H {
+        &self.0.host
+    }
+
+    /// The endpoint, normalised.
+    pub fn url(&self) -> &str {
+        &self.0.config.url
+    }
+
+    /// The revision in use.
+    pub fn revision(&self) -> Revision {
+        self.session().revision
+    }
+
+    /// What the server said of itself: `{serverInfo, capabilities, instructions}`.
+    pub fn server(&self) -> H::Json {
+        self.session().server.clone()
+    }
+
+    /// The limit that requests are paced to.
+    pub fn rate_limit(&self) -> Option<Rate> {
+        self.0.config.rate_limit
+    }
+
+    /// How many more requests can be sent at once within that limit.
+    pub fn remaining_requests(&self) -> Option<usize> {
+        self.0.pacer.remaining(self.0.host.now())
+    }
+
+    /// The kind of credential in use.
+    pub fn credential_kind(&self) -> Option<CredentialKind> {
+        self.0.config.auth.kind()
+    }
+
+    /// Plain JSON, with no credential in it, from which [`Config::resume`] skips the handshake.
+    pub fn snapshot(&self) -> H::Json {
+        let mirrored = self.0.catalog.borrow().mirrored.clone();
+        self.session().snapshot(self.url()).with_some("mirrored", mirrored)
+    }
+
+    /// Fails every call under way with `closed`, and ends the server's session if there is one.
+    pub async fn close(&self) {
+        if self.0.closing.is_closed() {
+            return;
+        }
+        self.0.closing.close();
+        let session = self.session();
+        if session.id.is_some() {
+            let options = CallOptions { timeout_ms: Some(COURTESY_TIMEOUT), ..CallOptions::default() };
+            let call = self.begin("", Effect::Idempotent, &options);
+            let farewell = self.exchange(&call, Some(&session), "DELETE", None);
+            // The session expires by itself if the server cannot be told.
+            if let Ok(response) = self.timed(&call, farewell).await {
+                response.release();
+            }
+        }
+    }
+
+    /// Waits, unless the client is closed first.
+    pub(crate) async fn pause(&self, duration: Millis) -> Result<()> {
+        self.unless_closed(async {
+            self.0.host.sleep(duration).await;
+            Ok(())
+        })
+        .await
+    }
+
+    pub(crate) fn unless_closed<T>(
+        &self,
+        work: impl Future<Output = Result<T>>,
+    ) -> impl Future<Output = Result<T>> {
+        self.0.closing.unless_closed(work)
+    }
+
+    /// Sends `name: value` from now on. What the server listed before no longer holds.
+    pub(crate) fn set_scope_header(&self, header: Option<(&'static str, String)>) {
+        self.0.scope_header.replace(header);
+        self.forget_tools();
+    }
+
+    pub(crate) fn begin<'a>(
+        &self,
+        method: &'a str,
+        effect: Effect,
+        options: &'a CallOptions<H::Json>,
+    ) -> Call<'a, H::Json> {
+        Call::new(method, effect, options, self.0.config.timeout_ms)
+    }
+
+    pub(super) fn session(&self) -> Rc<Session<H::Json>> {
+        self.0.session.borrow().clone()
+    }
+
+    pub(super) fn next_id(&self) -> u64 {
+        self.0.last_id.set(self.0.last_id.get() + 1);
+        self.0.last_id.get()
+    }
+
+    /// Runs `work` until the call's timer runs out.
+    pub(super) fn timed<T>(
+        &self,
+        call: &Call<'_, H::Json>,
+        work: impl Future<Output = Result<T>>,
+    ) -> impl Future<Output = Result<T>> {
+        futures_lite::future::or(work, async { Err(self.timeout(call).await) })
+    }
+
+    async fn timeout(&self, call: &Call<'_, H::Json>) -> crate::Error {
+        loop {
+            let now = self.0.host.now();
+            if self.0.open_questions.get() > 0 {
+                call.timer.start(now);
+            }
+            match call.timer.left(now) {
+                0 => break,
+                left => self.0.host.sleep(left).await,
+            }
+        }
+        let timeout = spoken(call.timer.timeout());
+        error!(Timeout, "The server did not answer {} in time (timeoutMs is {timeout}).", call.method)
+    }
+}

@@ -1,0 +1,117 @@
+//! What a server sends of its own accord: notifications and questions.
+
+use super::Client;
+use super::reply::Context;
+use crate::http::web_url;
+use crate::{Code, Host, Json, LocalFuture, Result, error};
+
+impl<H: Host> Client<H> {
+    pub(super) fn handle_incoming(&self, context: &Context<'_, H::Json>, message: H::Json) {
+        let Some(method) = message.text("method") else { return };
+        if let Some(id) = message.field("id") {
+            return self.respond(context, id, message);
+        }
+        if method == "notifications/progress" {
+            let params = message.field("params").unwrap_or_else(Json::object);
+            if params
+                .field("progressToken")
+                .is_none_or(|token| token.to_plain_text() == context.id.to_string())
+            {
+                context.call.timer.progress(self.0.host.now());
+                if let Some(on_progress) = &context.call.options.on_progress {
+                    on_progress(params);
+                }
+            }
+            return;
+        }
+        if method == "notifications/tools/list_changed" {
+            self.forget_tools();
+        }
+        if let Some(on_notification) = &self.0.config.on_notification {
+            on_notification(message);
+        }
+    }
+
+    /// Answers in the background, so that the stream is still read while a person thinks.
+    fn respond(&self, context: &Context<'_, H::Json>, id: H::Json, question: H::Json) {
+        let Some(session) = context.session.filter(|session| !session.revision.is_modern()).cloned() else {
+            return;
+        };
+        let client = self.clone();
+        self.0.host.spawn(Box::pin(async move {
+            let reply = H::Json::object().with_text("jsonrpc", "2.0").with("id", id);
+            let open = &client.0.open_questions;
+            open.set(open.get() + 1);
+            let answer = client.unless_closed(client.answer(question)).await;
+            open.set(open.get() - 1);
+            let reply = match answer {
+                Ok(result) => reply.with("result", result),
+                Err(error) => {
+                    // What went wrong in the caller's own code is not the server's to know.
+                    let said =
+                        if error.code == Code::Rpc { &error.message } else { "The client could not answer." };
+                    let code = Json::number(error.rpc_code.unwrap_or(-32603).into());
+                    reply.with("error", H::Json::object().with("code", code).with_text("message", said))
+                }
+            };
+            client.tell_later(session, reply, None);
+        }));
+    }
+
+    /// Answers an `input_required` result's questions, under the same keys.
+    pub(super) async fn answer_all(&self, questions: &H::Json) -> Result<H::Json> {
+        let mut answers = H::Json::object();
+        for key in questions.keys().items() {
+            answers.insert(&key, self.answer(questions.entry(&key).unwrap_or_else(Json::null)).await?);
+        }
+        Ok(answers)
+    }
+
+    fn answer(&self, question: H::Json) -> LocalFuture<'_, Result<H::Json>> {
+        Box::pin(async move {
+            let method = question.text("method").unwrap_or_default();
+            let params = question.field("params").unwrap_or_else(Json::object);
+            let is_unsafe_link =
+                || params.text("url").is_some_and(|url| web_url(&self.0.host, &url, None).is_none());
+            let (code, mut error) = match (method.as_str(), &self.0.config.on_elicit) {
+                ("ping", _) => return Ok(Json::object()),
+                ("elicitation/create", None) => (
+                    -32601,
+                    error!(Rpc, "The server asks for input, and the client has no onElicit handler."),
+                ),
+                ("elicitation/create", _) if is_unsafe_link() => {
+                    (-32602, error!(Rpc, "The server asks to open a link that is not http or https."))
+                }
+                ("elicitation/create", Some(on_elicit)) => {
+                    return completed(&params, &on_elicit(params.clone()).await?);
+                }
+                _ => {
+                    (-32601, error!(Rpc, "The server asks for {method}, which this client does not support."))
+                }
+            };
+            error.rpc_code = Some(code);
+            Err(error)
+        })
+    }
+}
+
+/// The handler's answer, with the form's defaults where it left a field out.
+fn completed<J: Json>(params: &J, answer: &J) -> Result<J> {
+    let action = answer.text("action").unwrap_or_default();
+    if !matches!(action.as_str(), "accept" | "decline" | "cancel") {
+        return Err(error!(InvalidInput, "onElicit must return an action: accept, decline or cancel."));
+    }
+    let result = J::object().with_text("action", &action);
+    let Some(fields) = params.path(&["requestedSchema", "properties"]).filter(|_| action == "accept") else {
+        return Ok(result);
+    };
+    let mut content = answer.field("content").map_or_else(J::object, |content| content.members());
+    for name in fields.keys().items() {
+        if let (None, Some(default)) =
+            (content.entry(&name), fields.entry(&name).and_then(|f| f.field("default")))
+        {
+            content.insert(&name, default);
+        }
+    }
+    Ok(result.with("content", content))
+}

@@ -1,0 +1,33 @@
+//! MCP over Streamable HTTP, for any server. Nothing here knows a particular service.
+//!
+//! A call passes down through `request` (input rounds, repeats, session recovery), `exchange`
+//! (pacing, credentials, redirects) and the host, and its answer comes up through `reply`.
+
+mod call;
+mod catalog;
+mod client;
+mod closing;
+mod config;
+mod exchange;
+mod handshake;
+mod incoming;
+mod listen;
+mod mirrored_headers;
+mod reply;
+mod request;
+mod revision;
+mod secrets;
+mod session;
+mod sse;
+mod tool_result;
+mod tools;
+mod trace;
+
+pub(crate) use call::Call;
+pub use call::{CallOptions, Effect};
+pub use catalog::List;
+pub use client::Client;
+pub(crate) use config::Service;
+pub use config::{Config, Handler, Listener};
+pub use revision::{Protocol, Revision};
+pub use tool_result::ToolResult;

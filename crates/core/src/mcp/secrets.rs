@@ -1,0 +1,41 @@
+//! Keeping the client's own secrets out of errors, traces and tool arguments.
+
+use super::Client;
+use crate::{Auth, Error, Host, Json};
+
+pub(super) const MASK: &str = "[redacted]";
+/// Anything shorter turns up in ordinary text by chance.
+const SHORTEST_SECRET: usize = 8;
+
+impl<H: Host> Client<H> {
+    fn secrets(&self) -> Vec<String> {
+        let mut secrets: Vec<String> = self.0.last_token.borrow().iter().cloned().collect();
+        if let Auth::ApiKey(key) = &self.0.config.auth {
+            secrets.push(key.expose().into());
+        }
+        for (name, value) in &self.0.config.headers {
+            if H::Json::string(name).matches("auth|key|token|secret|cookie|password") == Some(true) {
+                secrets.extend(value.rsplit(' ').next().map(str::to_owned));
+            }
+        }
+        secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
+        secrets
+    }
+
+    /// Servers quote the key that they refuse, and errors end up in logs.
+    pub(super) fn redacted(&self, mut error: Error) -> Error {
+        error.message = self.redacted_text(&error.message);
+        error.result = error.result.as_deref().map(|result| self.redacted_text(result));
+        error
+    }
+
+    pub(super) fn redacted_text(&self, text: &str) -> String {
+        self.secrets().iter().fold(text.into(), |text: String, secret| text.replace(secret.as_str(), MASK))
+    }
+
+    /// Whether a string holds one of the client's secrets.
+    pub(crate) fn is_revealed_by(&self, text: &H::Json) -> bool {
+        self.secrets().iter().any(|secret| text.contains(secret))
+            || matches!(&self.0.config.auth, Auth::Credential(credential) if credential.is_revealed_by(text))
+    }
+}

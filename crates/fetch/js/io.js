@@ -1,0 +1,147 @@
+// fetch, timers and the caller's functions, as Rust waits on them. Nothing here throws.
+
+/** @typedef {{ key: number, state: number, value: unknown, timer?: ReturnType<typeof setTimeout> }} Ticket */
+/** @typedef {{ controller: AbortController, reader?: ReadableStreamDefaultReader<Uint8Array>, ended?: true }} Exchange */
+
+const FULFILLED = 1;
+const REJECTED = 2;
+/** How long a body that should be ending may take, before its connection is closed instead. */
+const LINGER_MS = 200;
+
+/** @type {(key: number) => void} */
+let wake;
+
+/** @param {typeof wake} waker */
+export function onSettled(waker) {
+  wake = waker;
+}
+
+/** @param {Ticket} ticket @param {number} state @param {unknown} [value] */
+function settle(ticket, state, value) {
+  ticket.state = state;
+  ticket.value = value;
+  if (ticket.key >= 0) wake(ticket.key);
+}
+
+/** @param {number} key @param {() => unknown} start */
+function watch(key, start) {
+  /** @type {Ticket} */
+  const ticket = { key, state: 0, value: undefined };
+  try {
+    Promise.resolve(start()).then(
+      (value) => settle(ticket, FULFILLED, value),
+      (error) => settle(ticket, REJECTED, error),
+    );
+  } catch (error) {
+    ticket.state = REJECTED;
+    ticket.value = error;
+  }
+  return ticket;
+}
+
+/** @param {Ticket} ticket */
+export const stateOf = (ticket) => ticket.state;
+/** @param {Ticket} ticket */
+export const valueOf = (ticket) => ticket.value;
+
+/** @param {Ticket} ticket */
+export function forget(ticket) {
+  ticket.key = -1;
+  if (ticket.timer !== undefined) clearTimeout(ticket.timer);
+}
+
+/** @param {number} key @param {number} ms */
+export function sleep(key, ms) {
+  /** @type {Ticket} */
+  const ticket = { key, state: 0, value: undefined };
+  ticket.timer = setTimeout(settle, Math.min(ms, 2 ** 31 - 1), ticket, FULFILLED);
+  return ticket;
+}
+
+/** @param {number} key @param {(a: unknown, b: unknown) => unknown} callback @param {unknown} a @param {unknown} b */
+export const ask = (key, callback, a, b) => watch(key, () => callback(a, b));
+
+/** A listener's fault is its own: the call goes on. @param {(value: unknown) => unknown} listener @param {unknown} value */
+export function tell(listener, value) {
+  try {
+    return listener(value);
+  } catch (error) {
+    return console.error(error);
+  }
+}
+
+/** @returns {Exchange} */
+export const newExchange = () => ({ controller: new AbortController() });
+
+/**
+ * @param {number} key @param {Exchange} exchange @param {typeof fetch | undefined} own
+ * @param {string} url @param {RequestInit} init
+ */
+export function send(key, exchange, own, url, init) {
+  init.redirect = "manual";
+  init.signal = exchange.controller.signal;
+  return watch(key, () => (own ?? fetch)(url, init));
+}
+
+/** @param {Response | undefined} response */
+export const statusOf = (response) => (typeof response?.headers?.get === "function" ? response.status : -1);
+/** @param {Response} response @param {string} name */
+export const header = (response, name) => response.headers.get(name) ?? undefined;
+
+/** @param {Exchange} exchange @param {Response} response */
+const nextChunk = (exchange, response) => (exchange.reader ??= response.body?.getReader())?.read();
+
+/** @param {number} key @param {Exchange} exchange @param {Response} response */
+export const read = (key, exchange, response) => watch(key, () => nextChunk(exchange, response));
+
+/** @param {Exchange} exchange @param {ReadableStreamReadResult<Uint8Array | string> | undefined} result */
+export function chunkOf(exchange, result) {
+  if (result?.value !== undefined) {
+    return ArrayBuffer.isView(result.value) ? result.value : new TextEncoder().encode(String(result.value));
+  }
+  exchange.ended = true;
+  return undefined;
+}
+
+/** @param {Exchange} exchange */
+export function abort(exchange) {
+  if (exchange.ended) return;
+  exchange.controller.abort();
+  // A caller's fetch may ignore the signal.
+  exchange.reader?.cancel().catch(() => {});
+}
+
+/** @param {Exchange} exchange @param {Response} response */
+export async function release(exchange, response) {
+  const timer = setTimeout(abort, LINGER_MS, exchange);
+  try {
+    for (let left = 8; left > 0 && chunkOf(exchange, await nextChunk(exchange, response)); left--);
+  } catch {
+    exchange.ended = true;
+  }
+  clearTimeout(timer);
+  abort(exchange);
+}
+
+/** @param {{ cause?: { code?: unknown }, code?: unknown, message?: unknown } | undefined} error */
+export function describe(error) {
+  try {
+    const code = error?.cause?.code ?? error?.code;
+    return String(error?.message ?? error) + (typeof code === "string" ? ` (${code})` : "");
+  } catch {
+    return "an unknown error";
+  }
+}
+
+/** @param {string} url @param {string | undefined} base */
+export function resolveUrl(url, base) {
+  try {
+    return new URL(url, base ?? pageOrigin()).href;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Defined where CORS applies: in pages and Web Workers. */
+export const pageOrigin = () =>
+  "document" in globalThis || "importScripts" in globalThis ? globalThis.location?.origin : undefined;

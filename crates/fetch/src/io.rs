@@ -1,0 +1,37 @@
+//! The functions of `js/io.js`. Those that take a `key` return a ticket for a `Pending`.
+
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(module = "/js/io.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = onSettled)]
+    pub fn on_settled(wake: JsValue);
+    #[wasm_bindgen(js_name = stateOf)]
+    pub fn state_of(ticket: &JsValue) -> u8;
+    #[wasm_bindgen(js_name = valueOf)]
+    pub fn value_of(ticket: &JsValue) -> JsValue;
+    pub fn forget(ticket: &JsValue);
+
+    pub fn sleep(key: usize, ms: f64) -> JsValue;
+    pub fn ask(key: usize, callback: &JsValue, a: &JsValue, b: &JsValue) -> JsValue;
+    pub fn tell(listener: &JsValue, value: &JsValue) -> JsValue;
+
+    #[wasm_bindgen(js_name = newExchange)]
+    pub fn new_exchange() -> JsValue;
+    pub fn send(key: usize, exchange: &JsValue, fetch: &JsValue, url: &str, init: &JsValue) -> JsValue;
+    #[wasm_bindgen(js_name = statusOf)]
+    pub fn status_of(response: &JsValue) -> i32;
+    pub fn header(response: &JsValue, name: &str) -> Option<String>;
+    pub fn read(key: usize, exchange: &JsValue, response: &JsValue) -> JsValue;
+    #[wasm_bindgen(js_name = chunkOf)]
+    pub fn chunk_of(exchange: &JsValue, result: &JsValue) -> Option<Uint8Array>;
+    pub fn abort(exchange: &JsValue);
+    pub fn release(exchange: &JsValue, response: &JsValue);
+
+    pub fn describe(error: &JsValue) -> String;
+    #[wasm_bindgen(js_name = resolveUrl)]
+    pub fn resolve_url(url: &str, base: Option<&str>) -> Option<String>;
+    #[wasm_bindgen(js_name = pageOrigin)]
+    pub fn page_origin() -> Option<String>;
+}
