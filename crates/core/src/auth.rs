@@ -121,3 +121,17 @@ pub trait Credential<J> {
         false
     }
 }
+
+/// What stands in place of a secret.
+pub(crate) const MASK: &str = "[redacted]";
+
+/// Whether a secret is too long to turn up in ordinary text by chance.
+pub(crate) fn is_distinctive(secret: &str) -> bool {
+    secret.len() >= 8
+}
+
+pub(crate) fn redact<'a>(text: &str, secrets: impl Iterator<Item = &'a str>) -> String {
+    secrets
+        .filter(|secret| is_distinctive(secret))
+        .fold(text.into(), |text: String, secret| text.replace(secret, MASK))
+}

@@ -41,6 +41,17 @@ pub(crate) fn is_header_value(value: &str) -> bool {
     value.bytes().all(|byte| (b' '..=b'~').contains(&byte))
 }
 
+/// A parameter of the challenge for `scheme` in a `WWW-Authenticate` header.
+pub(crate) fn challenge_parameter(header: &str, scheme: &str, name: &str) -> Option<String> {
+    let mut challenges = http_auth::ChallengeParser::new(header).map_while(std::result::Result::ok);
+    let challenge = challenges.find(|challenge| challenge.scheme.eq_ignore_ascii_case(scheme))?;
+    challenge
+        .params
+        .iter()
+        .find(|(key, _)| key.eq_ignore_ascii_case(name))
+        .map(|(_, value)| value.to_unescaped())
+}
+
 pub(crate) fn is_success(status: u16) -> bool {
     (200..300).contains(&status)
 }
@@ -176,6 +187,18 @@ impl<H: Host> Fetched<H> {
         let headers = H::Json::object().with_text("accept", "application/json");
         let request = Request { method: "GET", url: url.into(), headers, body: None, is_write: false };
         Self::send(host, &request).await?.document()
+    }
+
+    pub async fn post(host: &H, url: &str, headers: H::Json, body: Option<&str>) -> Result<Self> {
+        let headers = headers.with_text("accept", "application/json, text/event-stream");
+        let request = Request {
+            method: "POST",
+            url: url.into(),
+            headers,
+            body: body.map(Json::string),
+            is_write: true,
+        };
+        Self::send(host, &request).await
     }
 
     /// The JSON object that a successful exchange brought.

@@ -8,8 +8,8 @@ use super::session::Session;
 use super::{CallOptions, Config, Effect, Revision, Service};
 use crate::host::Response;
 use crate::http::{is_header_name, is_header_value, web_url};
-use crate::time::{Pacer, Rate, spoken};
-use crate::{CredentialKind, Host, Json, Millis, Result, Slots, error};
+use crate::time::{Pacer, Rate, Turns, spoken};
+use crate::{CredentialKind, Host, Json, Millis, Result, error};
 
 /// How long a message that nobody waits for, such as a cancellation, may take.
 pub(super) const COURTESY_TIMEOUT: Millis = 3_000;
@@ -31,7 +31,7 @@ pub(super) struct Shared<H: Host> {
     pub last_exchange: Cell<u64>,
     /// How many of the server's questions are waiting for a person.
     pub open_questions: Cell<u32>,
-    pub handshaking: Slots,
+    pub handshaking: Turns,
     pub pacer: Pacer,
     pub closing: Closing,
 }
@@ -65,7 +65,7 @@ impl<H: Host> Client<H> {
             }
         }
         Ok(Self(Rc::new(Shared {
-            pacer: Pacer::new(config.rate_limit),
+            pacer: Pacer::new(config.rate_limit).after(&config.recent_requests),
             session: RefCell::new(Rc::new(Session::new(Revision::V2025_11_25, None, &Json::object()))),
             catalog: RefCell::default(),
             scope_header: RefCell::default(),
@@ -73,7 +73,7 @@ impl<H: Host> Client<H> {
             last_id: Cell::new(0),
             last_exchange: Cell::new(0),
             open_questions: Cell::new(0),
-            handshaking: Slots::new(1),
+            handshaking: Turns::default(),
             closing: Closing::default(),
             host,
             config,

@@ -27,6 +27,8 @@ pub struct Config<J> {
     pub max_reply_bytes: usize,
     /// The limit to pace requests to. `None` means the service's documented limit, if it has one.
     pub rate_limit: Option<Rate>,
+    /// When an earlier connection with the same credential sent its last requests, oldest first.
+    pub recent_requests: Vec<Millis>,
     /// Whether to compare results with the `outputSchema` of tools that have been listed.
     pub check_output: bool,
     /// A [`snapshot`](super::Client::snapshot), to skip the handshake.
@@ -52,6 +54,7 @@ impl<J> Config<J> {
             timeout_ms: None,
             max_reply_bytes: 32 * 1024 * 1024,
             rate_limit: None,
+            recent_requests: Vec::new(),
             check_output: true,
             resume: None,
             on_trace: None,

@@ -27,12 +27,14 @@ impl<H: Host> Client<H> {
 
     /// Replaces a session that the server has rejected, once for all the calls that found it so.
     pub(super) async fn renew(&self, rejected: &Rc<Session<H::Json>>, lease: u64) -> Result<()> {
-        let _only_one = self.0.handshaking.acquire(&self.0.host, lease, &|| ()).await;
-        if Rc::ptr_eq(rejected, &self.session()) {
-            self.handshake().await?;
-            self.forget_tools();
-        }
-        Ok(())
+        let renewal = async {
+            if Rc::ptr_eq(rejected, &self.session()) {
+                self.handshake().await?;
+                self.forget_tools();
+            }
+            Ok(())
+        };
+        self.0.handshaking.take(&self.0.host, lease, renewal).await
     }
 
     async fn handshake(&self) -> Result<()> {

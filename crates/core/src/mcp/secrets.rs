@@ -1,11 +1,8 @@
 //! Keeping the client's own secrets out of errors, traces and tool arguments.
 
 use super::Client;
+use crate::auth::{is_distinctive, redact};
 use crate::{Auth, Error, Host, Json};
-
-pub(super) const MASK: &str = "[redacted]";
-/// Anything shorter turns up in ordinary text by chance.
-const SHORTEST_SECRET: usize = 8;
 
 impl<H: Host> Client<H> {
     fn secrets(&self) -> Vec<String> {
@@ -18,7 +15,7 @@ impl<H: Host> Client<H> {
                 secrets.extend(value.rsplit(' ').next().map(str::to_owned));
             }
         }
-        secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
+        secrets.retain(|secret| is_distinctive(secret));
         secrets
     }
 
@@ -30,7 +27,7 @@ impl<H: Host> Client<H> {
     }
 
     pub(super) fn redacted_text(&self, text: &str) -> String {
-        self.secrets().iter().fold(text.into(), |text: String, secret| text.replace(secret.as_str(), MASK))
+        redact(text, self.secrets().iter().map(String::as_str))
     }
 
     /// Whether a string holds one of the client's secrets.

@@ -1,7 +1,7 @@
 //! The events that `on_trace` receives. Each has a `type` and the time `at` which it happened.
 
 use super::Client;
-use super::secrets::MASK;
+use crate::auth::MASK;
 use crate::host::{Request, Response};
 use crate::http::without_query;
 use crate::json::ToJson;

@@ -6,12 +6,14 @@
 mod pacer;
 mod queue;
 mod slots;
+mod turns;
 
 use std::time::{Duration, UNIX_EPOCH};
 
 pub(crate) use pacer::Pacer;
 pub use pacer::{Priority, Rate};
 pub use slots::{Slot, Slots};
+pub(crate) use turns::Turns;
 
 use crate::{Error, Host, Millis, Result};
 
@@ -45,4 +47,9 @@ pub(crate) fn spoken(duration: Millis) -> String {
         _ => (3_600_000, "h"),
     };
     format!("{} {name}", duration.div_ceil(unit))
+}
+
+/// When to replace a token: a minute before it expires, or after nine tenths of a short life.
+pub(crate) fn renewal_time(now: Millis, lifetime: Millis) -> Millis {
+    now.saturating_add(lifetime - (lifetime / 10).min(60_000))
 }

@@ -58,6 +58,13 @@ impl Pacer {
         Self { rate, ..Self::default() }
     }
 
+    /// This pacer, having counted requests that were sent at these times, oldest first.
+    pub fn after(mut self, sent: &[Millis]) -> Self {
+        let stay = self.rate.map_or(0, |rate| rate.window_ms + TRAVEL_MARGIN);
+        self.counted.get_mut().extend(sent.iter().map(|time| time.saturating_add(stay)));
+        self
+    }
+
     /// Lets nothing through before `time`, because the server asked for that.
     pub fn hold_until(&self, time: Millis) {
         self.held_until.set(time.max(self.held_until.get()));
