@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { appBuildEnv } from "./app-env.mjs";
+import { trunkProxies } from "./trunk-proxies.mjs";
 import { root } from "./wasm.mjs";
 
 console.error("==> Building the relay and the sandbox");
@@ -33,10 +34,7 @@ async function claim(port) {
  */
 function startTrunk(port, backend) {
   const config = join(root, `Trunk.${port}.toml`);
-  const proxies = ["/relay", "/config.json"].map(
-    (path) => `\n[[proxy]]\nbackend = "${backend}${path}"\nno_redirect = true\nno_system_proxy = true\n`,
-  );
-  writeFileSync(config, readFileSync(join(root, "Trunk.toml"), "utf8") + proxies.join(""));
+  writeFileSync(config, readFileSync(join(root, "Trunk.toml"), "utf8") + trunkProxies(backend));
   const flags = ["--config", config, "--address", "127.0.0.1", "--port", `${port}`, "--dist", "target/run"];
   const trunk = spawn("trunk", ["serve", ...flags], { cwd: root, env: appBuildEnv(), stdio: "inherit" });
   process.once("exit", () => {
@@ -62,7 +60,7 @@ try {
   const port = await claim(settings.port);
   const server = await local.serveLocally({ ...settings, port: 0 });
   console.error("==> Building the app (a few minutes the first time)");
-  const trunk = startTrunk(port, server.url.replace("localhost", "127.0.0.1"));
+  const trunk = startTrunk(port, server.url);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => trunk.kill("SIGINT"));
   trunk.once("exit", (code) => process.exit(code ?? 0));
   await announce(port);

@@ -1,4 +1,4 @@
-// The command line and the local server behind it.
+// The command line with its local server, and the Cloudflare Worker.
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -11,16 +11,44 @@ mkdirSync(join(root, "dist"), { recursive: true });
 for (const name of ["edge", "sandbox"]) {
   copyFileSync(join(root, `target/wasm/${name}/index_bg.wasm`), join(root, `dist/${name}.wasm`));
 }
+copyFileSync(join(root, "wrangler.jsonc"), join(root, "dist/wrangler.jsonc"));
+
+/** @type {import("esbuild").BuildOptions} */
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  format: "esm",
+  target: "es2022",
+  // wasm-bindgen's glue names a snippet once for each function that it takes from it.
+  logOverride: { "duplicate-object-key": "silent" },
+};
 
 await build({
-  absWorkingDir: root,
-  entryPoints: ["crates/edge/js/cli.ts", "crates/edge/js/local-server.ts"],
+  ...common,
+  entryPoints: {
+    cli: "crates/edge/js/cli.ts",
+    "local-server": "crates/edge/js/local-server.ts",
+    "commands/worker": "crates/edge/js/worker-command.ts",
+  },
   outdir: "dist",
-  bundle: true,
   splitting: true,
-  chunkNames: "cli-[hash]",
-  format: "esm",
+  chunkNames: "cli-shared",
   platform: "node",
-  target: "node20",
   alias: { "#load": "./crates/edge/js/load-sandbox.ts" },
+});
+
+const chat = await build({
+  ...common,
+  entryPoints: ["crates/edge/js/chat/index.ts"],
+  loader: { ".css": "text" },
+  minify: true,
+  write: false,
+});
+
+await build({
+  ...common,
+  entryPoints: ["crates/edge/js/worker.ts"],
+  outfile: "dist/worker.js",
+  external: ["./edge.wasm"],
+  define: { CHAT_SCRIPT: JSON.stringify(chat.outputFiles[0]?.text) },
 });

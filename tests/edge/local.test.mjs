@@ -3,7 +3,8 @@ import { test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { startLocalServer } from "../support/local-server.mjs";
 import { testRelayContract } from "./relay-contract.mjs";
-import { statusOf, until, upstream } from "./support.mjs";
+import { testSiteContract } from "./site-contract.mjs";
+import { statusOf, upstream } from "./support.mjs";
 
 async function start(t) {
   const server = await startLocalServer();
@@ -11,7 +12,8 @@ async function start(t) {
   return server;
 }
 
-testRelayContract(async (t) => (await start(t)).url);
+testRelayContract(async (t) => (await start(t)).url, { hearsAborts: true });
+testSiteContract(async (t) => (await start(t)).url);
 
 test("the official client reaches the sandbox through the relay", async (t) => {
   const { url } = await start(t);
@@ -53,15 +55,4 @@ test("a server that is not there is refused, not lost", async (t) => {
   });
   assert.deepEqual([response.status, response.headers.get("relay-error")], [502, "refused"]);
   assert.match(await response.text(), /could not be reached/);
-});
-
-test("a read that the page abandons is abandoned upstream", async (t) => {
-  let closed = false;
-  const target = await upstream(t, (_, response) => response.once("close", () => (closed = true)));
-  const [{ url }, page] = [await start(t), new AbortController()];
-  const pending = fetch(`${url}/relay`, { headers: { "relay-url": target.url }, signal: page.signal });
-  await until(() => target.seen.length === 1);
-  page.abort();
-  await assert.rejects(pending);
-  await until(() => closed);
 });

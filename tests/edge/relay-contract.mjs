@@ -5,8 +5,11 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { until, upstream } from "./support.mjs";
 
-/** `start(t, target)` gives the origin of a relay that may reach `target`. */
-export function testRelayContract(start) {
+/**
+ * `start(t, target)` gives the origin of a relay that may reach `target`. Miniflare does not tell a Worker of a
+ * page that leaves before the reply begins, which is what `hearsAborts` is about.
+ */
+export function testRelayContract(start, { hearsAborts = false } = {}) {
   async function setUp(t, handle) {
     const server = await upstream(t, handle);
     const origin = await start(t, server.url);
@@ -134,5 +137,17 @@ export function testRelayContract(start) {
     assert.deepEqual([(await send("/empty")).status, (await write("/empty")).status], [204, 204]);
     await assert.rejects((await send("/large")).arrayBuffer());
     assert.deepEqual(outcome(await write("/large")), [502, "lost"]);
+  });
+
+  if (!hearsAborts) return;
+  test("abandons a read upstream when the page does", async (t) => {
+    let closed = false;
+    const { send, seen } = await setUp(t, (_, response) => response.once("close", () => (closed = true)));
+    const page = new AbortController();
+    const pending = send("/", { method: "GET", signal: page.signal });
+    await until(() => seen.length === 1);
+    page.abort();
+    await assert.rejects(pending);
+    await until(() => closed);
   });
 }

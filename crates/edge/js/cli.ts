@@ -4,7 +4,9 @@ import { parseArgs } from "node:util";
 import { DEFAULT_PORT, explainPortError, readSettings, UsageError } from "./settings.ts";
 
 /** Each subcommand is the module dist/commands/<name>.js, which exports `main(args)`. */
-const COMMANDS: Record<string, string> = {};
+const COMMANDS: Record<string, string> = {
+  worker: "FOLDER    write a Cloudflare Worker, ready for wrangler deploy",
+};
 
 const HELP = `Usage: endue-client [--port PORT]
 ${Object.entries(COMMANDS)

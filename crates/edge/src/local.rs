@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::future_to_promise;
 use web_sys::{Request, Url};
 
 use crate::relay::{self, Writes};
@@ -31,7 +30,7 @@ impl Local {
     #[wasm_bindgen(unchecked_return_type = "Promise<Response>")]
     pub fn fetch(&self, request: Request) -> Promise {
         let state = Rc::clone(&self.0);
-        future_to_promise(async move { Ok(state.route(&request).await?.into()) })
+        web::answer(async move { state.route(&request).await })
     }
 }
 
@@ -57,13 +56,7 @@ impl State {
 fn is_from_own_page(request: &Request) -> bool {
     let host = web::header(request, "host").unwrap_or_default();
     let addressed = web::header(request, "x-forwarded-host").unwrap_or(host.clone());
-    is_loopback(&host)
-        && is_loopback(&addressed)
+    web::is_loopback(&host)
+        && web::is_loopback(&addressed)
         && web::header(request, "origin").is_none_or(|origin| origin == format!("http://{addressed}"))
-}
-
-fn is_loopback(host: &str) -> bool {
-    let name =
-        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    matches!(name, "localhost" | "127.0.0.1" | "[::1]")
 }

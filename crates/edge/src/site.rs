@@ -1,6 +1,6 @@
 //! The built app, with its security and caching headers.
 
-use web_sys::{Headers, Request, Url};
+use web_sys::{Request, Url};
 
 use crate::web::{self, Fetcher, Reply};
 
@@ -32,10 +32,8 @@ pub async fn serve(assets: &Fetcher, request: &Request, url: &Url) -> Reply {
         assets.fetch(&Request::new_with_str_and_init(&format!("{}{path}", url.origin()), &init)?).await?;
 
     let is_final = file.status() < 400 && has_content_hash(&path);
-    let copy =
-        web::streamed(file.status(), &Headers::new_with_headers(&file.headers())?, file.body().as_ref())?;
     web::with_headers(
-        copy,
+        web::editable(&file)?,
         &[
             ("content-security-policy", if path == PREVIEW_PATH { PREVIEW_POLICY } else { POLICY }),
             ("cache-control", if is_final { "public, max-age=31536000, immutable" } else { "no-cache" }),

@@ -3,8 +3,10 @@
 use gloo_net::http::ResponseBuilder;
 use js_sys::{Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, Request, Response};
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::{
+    ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, Request, Response, console,
+};
 
 /// A reply, or what the host threw.
 pub type Reply = Result<Response, JsValue>;
@@ -33,6 +35,24 @@ pub async fn fetch(request: &Request) -> Reply {
     Ok(global_fetch(request).await?.unchecked_into())
 }
 
+/// A handler's reply as a promise. What the host threw goes to the log, and not to the caller.
+pub fn answer(handler: impl Future<Output = Reply> + 'static) -> Promise {
+    future_to_promise(async move {
+        let reply = handler.await.or_else(|thrown| {
+            console::error_1(&thrown);
+            text(500, "The server failed. Its log says why.")
+        });
+        Ok(reply?.into())
+    })
+}
+
+/// Whether a host, with or without a port, is this machine.
+pub fn is_loopback(host: &str) -> bool {
+    let name =
+        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
+    matches!(name, "localhost" | "127.0.0.1" | "[::1]")
+}
+
 pub fn header(request: &Request, name: &str) -> Option<String> {
     request.headers().get(name).ok().flatten()
 }
@@ -57,6 +77,18 @@ pub fn text(status: u16, message: &str) -> Reply {
     own(status, "text/plain; charset=utf-8", message)
 }
 
+pub fn json(status: u16, body: &serde_json::Value) -> Reply {
+    own(status, "application/json", &body.to_string())
+}
+
+/// A document that any page may read, and that caches may keep for a few minutes.
+pub fn public_document(body: &serde_json::Value) -> Reply {
+    with_headers(
+        json(200, body)?,
+        &[("access-control-allow-origin", "*"), ("cache-control", "public, max-age=300")],
+    )
+}
+
 pub fn with_headers(response: Response, headers: &[(&str, &str)]) -> Reply {
     headers.iter().try_for_each(|(name, value)| response.headers().set(name, value))?;
     Ok(response)
@@ -65,6 +97,11 @@ pub fn with_headers(response: Response, headers: &[(&str, &str)]) -> Reply {
 /// A reply with this status and these headers around a body that is not read.
 pub fn streamed(status: u16, headers: &web_sys::Headers, body: Option<&ReadableStream>) -> Reply {
     Response::new_with_opt_readable_stream_and_init(body, &response_init(status, headers))
+}
+
+/// A copy of a fetched reply, whose own headers cannot be changed.
+pub fn editable(response: &Response) -> Reply {
+    streamed(response.status(), &response.headers(), response.body().as_ref())
 }
 
 pub fn response_init(status: u16, headers: &web_sys::Headers) -> web_sys::ResponseInit {

@@ -6,7 +6,7 @@ mod writes;
 
 use crate::web::{self, Reply};
 pub use call::Call;
-pub use writes::Writes;
+pub use writes::{ID_KEPT_MS, Writes, already_forwarded};
 
 pub const PATH: &str = "/relay";
 
@@ -23,7 +23,7 @@ impl Failure {
         Self::Refused(status, message.into())
     }
 
-    fn lost(what_happened: &str) -> Self {
+    pub fn lost(what_happened: &str) -> Self {
         Self::Lost(format!("{what_happened} The request may have run: check before you send it again."))
     }
 }

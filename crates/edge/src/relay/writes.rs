@@ -51,6 +51,10 @@ impl Writes {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.borrow().is_empty()
+    }
+
     fn forget_old(&self, now: f64) {
         self.0.borrow_mut().retain(|_, write| {
             write.reply.take_if(|_| now - write.began_at > REPLY_KEPT_MS);

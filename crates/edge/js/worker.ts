@@ -1,0 +1,56 @@
+// The Worker's entry. Everything here forwards to Rust.
+import * as rust from "#wasm/edge";
+import module from "./edge.wasm";
+import { storeOver, type Storage } from "./store.ts";
+
+/** The bundle of chat/, which the build puts here. */
+declare const CHAT_SCRIPT: string;
+
+rust.initSync({ module });
+
+interface State {
+  storage: Storage;
+}
+
+let worker: rust.Worker | undefined;
+const configured = (env: object) => (worker ??= new rust.Worker(env, CHAT_SCRIPT));
+
+export default {
+  fetch: (request: Request, env: object) => configured(env).fetch(request),
+  scheduled: (_event: unknown, env: object) => configured(env).scheduled(),
+};
+
+class Forwarder {
+  #inner;
+
+  constructor(inner: { fetch(request: Request): Promise<Response>; alarm(): unknown }) {
+    this.#inner = inner;
+  }
+
+  fetch(request: Request) {
+    return this.#inner.fetch(request);
+  }
+
+  async alarm() {
+    await this.#inner.alarm();
+  }
+}
+
+export class Desk extends Forwarder {
+  constructor({ storage }: State, env: object) {
+    super(new rust.Desk(storeOver(storage), env));
+  }
+}
+
+export class Courier extends Forwarder {
+  constructor({ storage }: State, env: object) {
+    super(new rust.Courier(storeOver(storage), env));
+  }
+}
+
+export class RelayWrite extends Forwarder {
+  constructor({ storage }: State) {
+    const write = new rust.RelayWrite(storeOver(storage));
+    super({ fetch: (request) => write.fetch(request), alarm: () => storage.deleteAll() });
+  }
+}

@@ -1,0 +1,153 @@
+//! The one Durable Object that holds the key's budget, the caps and the runs under way.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use endue_core::{Host, Millis, Slots};
+use endue_fetch::Fetch;
+use js_sys::Promise;
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+use web_sys::Request;
+
+use super::ledger::{DAY, Ledger};
+use super::settings::Settings;
+use super::turn::{Stage, Turn};
+use super::upstream::Upstream;
+use super::{Action, Command, Question, Refusal, events, usage};
+use crate::web::{self, Reply};
+use crate::worker::durable::Store;
+use crate::worker::env::Env;
+
+const MAX_TURNS: usize = 100;
+/// Cloudflare evicts an object that hears nothing for 70 s, whatever it is waiting for.
+const KEEP_AWAKE: Millis = 30_000;
+
+#[wasm_bindgen]
+pub struct Desk(Rc<State>);
+
+pub struct State {
+    pub host: Fetch,
+    pub settings: Settings,
+    pub ledger: Ledger,
+    pub upstream: Upstream,
+    pub slots: Slots,
+    /// The turns that a task is following, by conversation, which has at most one open turn.
+    pub followed: RefCell<HashMap<String, Turn>>,
+}
+
+#[wasm_bindgen]
+impl Desk {
+    /// Takes up the runs that were under way when the object last stopped.
+    #[wasm_bindgen(constructor)]
+    pub fn new(store: Store, env: JsValue) -> Result<Self, JsValue> {
+        let settings = Settings::read(&Env(env)).map_err(|complaint| JsError::new(&complaint))?;
+        let settings = settings.ok_or_else(|| JsError::new("The gateway is off."))?;
+        let state = Rc::new(State {
+            host: Fetch::default(),
+            slots: Slots::new(settings.open_questions),
+            upstream: Upstream::new(store.clone(), &settings),
+            ledger: Ledger(store),
+            followed: RefCell::default(),
+            settings,
+        });
+        state.ledger.open_turns()?.iter().try_for_each(|turn| state.follow(turn))?;
+        Ok(Self(state))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Promise<Response>")]
+    pub fn fetch(&self, request: Request) -> Promise {
+        let state = Rc::clone(&self.0);
+        web::answer(async move {
+            let command = gloo_net::http::Request::from(request).text().await.map_err(JsError::from)?;
+            state.obey(serde_json::from_str(&command).map_err(JsError::from)?)
+        })
+    }
+
+    pub fn alarm(&self) -> Result<(), JsValue> {
+        let State { host, ledger, settings, followed, .. } = &*self.0;
+        let now = host.now();
+        if !followed.borrow().is_empty() {
+            self.0.stay_awake();
+        } else if ledger.expire_before(now.saturating_sub(settings.keep_days as Millis * DAY))? {
+            ledger.0.wake_at(now + DAY);
+        }
+        Ok(())
+    }
+}
+
+impl State {
+    pub fn stay_awake(&self) {
+        self.ledger.0.wake_at(self.host.now() + KEEP_AWAKE);
+    }
+
+    /// Never waits, so no other request can come between a check and its write.
+    fn obey(self: &Rc<Self>, Command { conversation, action }: Command) -> Reply {
+        let turns = self.ledger.conversation(&conversation)?;
+        turns.last().map(|last| self.follow(last)).transpose()?;
+        let find = |id: &str| turns.iter().find(|turn| turn.id == id);
+        let not_found = || Refusal::new(404, "not_found", "You have no such conversation or turn.").into();
+        match action {
+            Action::History => {
+                web::json(200, &json!({ "turns": turns.iter().map(Turn::view).collect::<Vec<_>>() }))
+            }
+            Action::Show { turn } => find(&turn).map_or_else(not_found, |turn| web::json(200, &turn.view())),
+            Action::Watch { turn } => {
+                find(&turn).map_or_else(not_found, |turn| events::stream(self, turn.clone()))
+            }
+            Action::Ask { turn, question, address } => match find(&turn) {
+                Some(earlier) if earlier.input == question.input => web::json(200, &earlier.view()),
+                Some(_) => {
+                    Refusal::new(409, "id_taken", "This turn id was used for another question.").into()
+                }
+                None => match self.next_turn(conversation, &turns, turn, question) {
+                    Ok(turn) => self.accept(&turn, turns.last(), &address),
+                    Err(refusal) => refusal.into(),
+                },
+            },
+        }
+    }
+
+    fn next_turn(
+        &self,
+        conversation: String,
+        turns: &[Turn],
+        id: String,
+        question: Question,
+    ) -> Result<Turn, Refusal> {
+        let last = turns.last();
+        let agent = self.settings.agent(question.agent.as_deref().or(last.map(|last| last.agent.as_str())));
+        let agent = agent
+            .ok_or_else(|| Refusal::new(403, "agent_not_listed", "This agent is not available here."))?;
+        if last.is_some_and(Turn::is_open) {
+            return Err(Refusal::new(409, "busy", "Please wait for the answer to your last question."));
+        }
+        if turns.len() >= MAX_TURNS || last.is_some_and(|last| last.agent_id != agent.id) {
+            return Err(Refusal::new(
+                409,
+                "conversation_over",
+                "This conversation cannot go on. Please start a new one.",
+            ));
+        }
+        Ok(Turn {
+            conversation,
+            number: turns.len(),
+            id,
+            agent: agent.name.clone(),
+            agent_id: agent.id.clone(),
+            input: question.input,
+            asked_at: self.host.now(),
+            stage: Stage::Queued,
+        })
+    }
+
+    fn accept(self: &Rc<Self>, turn: &Turn, previous: Option<&Turn>, address: &str) -> Reply {
+        if let Some(refusal) = usage::spend(&self.ledger.0, &self.settings, address, turn.asked_at)? {
+            return refusal.into();
+        }
+        self.ledger.add(turn, previous)?;
+        self.follow(turn)?;
+        web::json(202, &turn.view())
+    }
+}

@@ -1,0 +1,69 @@
+//! A turn as server-sent events: one now, and one for each change until it is done.
+
+use std::rc::Rc;
+
+use endue_core::{Host, Millis};
+use js_sys::Uint8Array;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Headers, TransformStream, WritableStreamDefaultWriter};
+
+use super::desk::State;
+use super::turn::Turn;
+use crate::web::{self, Reply};
+
+const LOOK_EVERY: Millis = 100;
+/// Keeps proxies from closing a quiet stream, and shows us a visitor who has left.
+const COMMENT_EVERY: Millis = 15_000;
+
+pub fn stream(desk: &Rc<State>, turn: Turn) -> Reply {
+    let pipe = TransformStream::new()?;
+    let (desk, writer) = (Rc::clone(desk), pipe.writable().get_writer()?);
+    wasm_bindgen_futures::spawn_local(async move {
+        // Either step fails only when the stream is no longer wanted, or when asking again will tell why.
+        write_changes(&desk, turn, &writer).await.ok();
+        JsFuture::from(writer.close()).await.ok();
+    });
+    let response = web::streamed(200, &Headers::new()?, Some(&pipe.readable()))?;
+    web::with_headers(
+        response,
+        &[("content-type", "text/event-stream"), ("cache-control", "no-store, no-transform")],
+    )
+}
+
+async fn write_changes(
+    desk: &Rc<State>,
+    mut turn: Turn,
+    writer: &WritableStreamDefaultWriter,
+) -> Result<(), JsValue> {
+    let mut text = format!("data: {}\n\n", turn.view());
+    loop {
+        JsFuture::from(writer.write_with_chunk(&Uint8Array::from(text.as_bytes()))).await?;
+        if !turn.is_open() {
+            return Ok(());
+        }
+        text = match next_change(desk, &turn).await? {
+            Some(changed) => {
+                turn = changed;
+                format!("data: {}\n\n", turn.view())
+            }
+            None => ":\n\n".into(),
+        };
+    }
+}
+
+async fn next_change(desk: &Rc<State>, shown: &Turn) -> Result<Option<Turn>, JsValue> {
+    for _ in 0..COMMENT_EVERY / LOOK_EVERY {
+        desk.host.sleep(LOOK_EVERY).await;
+        let is_as_shown = |turn: &Turn| turn.number == shown.number && turn.stage == shown.stage;
+        if desk.followed.borrow().get(&shown.conversation).is_some_and(is_as_shown) {
+            continue;
+        }
+        let stored = desk.ledger.reload(shown)?.ok_or("The conversation has expired.")?;
+        desk.follow(&stored)?;
+        if !is_as_shown(&stored) {
+            return Ok(Some(stored));
+        }
+    }
+    Ok(None)
+}

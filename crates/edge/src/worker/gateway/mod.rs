@@ -1,0 +1,224 @@
+//! The gateway through which a site's visitors ask an agent without ever holding its key.
+//!
+//! This file is the front, which runs in every isolate and turns away what needs no state. All the rest
+//! happens in one Durable Object, the [`desk`].
+
+mod desk;
+mod events;
+mod ledger;
+mod markdown;
+mod runner;
+mod settings;
+mod turn;
+mod upstream;
+mod usage;
+
+use std::net::IpAddr;
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use wasm_bindgen::{JsError, JsValue};
+use web_sys::{Request, RequestInit};
+
+use super::durable::Namespace;
+use super::env::Env;
+use super::{Part, hmac_sha256};
+use crate::web::{self, Reply};
+use settings::Settings;
+
+pub const CHAT_PATH: &str = "/endue-chat.js";
+/// 128 bits in base64.
+const MIN_TOKEN_LENGTH: usize = 22;
+
+/// What the front asks of the desk.
+#[derive(Deserialize, Serialize)]
+struct Command {
+    /// Made from the visitor's token and their name for the conversation, so nobody else can address it.
+    conversation: String,
+    action: Action,
+}
+
+#[derive(Deserialize, Serialize)]
+enum Action {
+    History,
+    Show { turn: String },
+    Watch { turn: String },
+    Ask { turn: String, question: Question, address: String },
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Question {
+    input: String,
+    agent: Option<String>,
+}
+
+/// Why a visitor is turned away, in words for the visitor.
+struct Refusal {
+    status: u16,
+    code: &'static str,
+    message: String,
+    retry_after: Option<u64>,
+}
+
+impl Refusal {
+    fn new(status: u16, code: &'static str, message: impl Into<String>) -> Self {
+        Self { status, code, message: message.into(), retry_after: None }
+    }
+}
+
+impl From<Refusal> for Reply {
+    fn from(Refusal { status, code, message, retry_after }: Refusal) -> Self {
+        let response = web::json(status, &json!({ "error": { "code": code, "message": message } }))?;
+        match retry_after {
+            Some(seconds) => web::with_headers(response, &[("retry-after", &seconds.to_string())]),
+            None => Ok(response),
+        }
+    }
+}
+
+pub struct Gateway {
+    settings: Settings,
+    desk: Namespace,
+}
+
+impl Gateway {
+    pub fn configure(env: &Env) -> Part<Self> {
+        Settings::read(env)?.map(|settings| Ok(Self { settings, desk: env.binding("DESK")? })).transpose()
+    }
+
+    pub async fn serve(&self, request: &Request, path: &str) -> Reply {
+        // Browsers name the page on every write, and on every read from another origin.
+        let page = web::header(request, "origin");
+        let response =
+            if page.as_ref().map_or(request.method() == "GET", |page| self.settings.origins.contains(page))
+                || request.method() == "OPTIONS"
+            {
+                self.route(request, path).await?
+            } else {
+                let advice = "This page may not use the agent. Its owner can list it in GATEWAY_ORIGINS.";
+                Reply::from(Refusal::new(403, "origin_not_allowed", advice))?
+            };
+        // Every page may read its reply, so that an unlisted one can show why it was refused. No cookie is involved.
+        web::with_headers(
+            web::editable(&response)?,
+            &[
+                ("access-control-allow-origin", "*"),
+                ("access-control-allow-methods", "GET, PUT"),
+                ("access-control-allow-headers", "authorization, content-type"),
+                ("access-control-expose-headers", "retry-after"),
+                ("access-control-max-age", "7200"),
+            ],
+        )
+    }
+
+    async fn route(&self, request: &Request, path: &str) -> Reply {
+        let segments: Vec<_> = path.split('/').skip(2).collect();
+        let wants_events =
+            web::header(request, "accept").is_some_and(|types| types.contains("text/event-stream"));
+        let (conversation, action) = match (request.method().as_str(), segments.as_slice()) {
+            ("OPTIONS", _) => return web::streamed(204, &web_sys::Headers::new()?, None),
+            ("GET", []) => {
+                let agents: Vec<_> = self.settings.agents.iter().map(|agent| &agent.name).collect();
+                return web::json(200, &json!({ "agents": agents, "max_input": self.settings.max_input }));
+            }
+            (_, segments) if !segments.iter().all(|segment| is_name(segment)) => {
+                return Refusal::new(400, "invalid_id", "An id has 1 to 64 letters, digits, - and _.").into();
+            }
+            ("GET", &["conversations", conversation]) => (conversation, Action::History),
+            ("GET", &["conversations", conversation, "turns", turn]) if wants_events => {
+                (conversation, Action::Watch { turn: turn.into() })
+            }
+            ("GET", &["conversations", conversation, "turns", turn]) => {
+                (conversation, Action::Show { turn: turn.into() })
+            }
+            ("PUT", &["conversations", conversation, "turns", turn]) => {
+                match self.read_question(request).await {
+                    Ok(question) => (
+                        conversation,
+                        Action::Ask { turn: turn.into(), question, address: self.address(request)? },
+                    ),
+                    Err(refusal) => return refusal.into(),
+                }
+            }
+            _ => return Refusal::new(404, "not_found", "The gateway has no such route.").into(),
+        };
+        let Some(token) = visitor_token(request) else {
+            let advice =
+                format!("Send a random secret of {MIN_TOKEN_LENGTH} or more characters as the bearer token.");
+            return Refusal::new(401, "no_visitor", advice).into();
+        };
+        let conversation = short(&Sha256::digest(format!("{conversation} {token}")));
+        self.ask_desk(&Command { conversation, action }).await
+    }
+
+    async fn read_question(&self, request: &Request) -> Result<Question, Refusal> {
+        let max = self.settings.max_input;
+        let too_long =
+            || Refusal::new(413, "too_long", format!("A message may have up to {max} characters."));
+        // JSON can spell one character in 12 bytes.
+        let body = web::read(request.body(), max.saturating_mul(12).saturating_add(1024)).await;
+        let question: Question = serde_json::from_slice(&body.map_err(|_| too_long())?).map_err(|_| {
+            Refusal::new(
+                400,
+                "invalid_question",
+                "Send JSON with the text as \"input\", and optionally \"agent\".",
+            )
+        })?;
+        if question.input.chars().count() > max {
+            Err(too_long())
+        } else if question.input.trim().is_empty() {
+            Err(Refusal::new(400, "invalid_question", "The message is empty."))
+        } else {
+            Ok(question)
+        }
+    }
+
+    /// Tokens cost nothing to make, so limits count by network address. It is stored only as a keyed hash.
+    fn address(&self, request: &Request) -> Result<String, JsValue> {
+        let address =
+            web::header(request, "cf-connecting-ip").and_then(|address| address.parse::<IpAddr>().ok());
+        let network = match address.map(|address| address.to_canonical()) {
+            // One household has a whole /64.
+            Some(IpAddr::V6(address)) => format!("{:x}", address.to_bits() >> 64),
+            Some(IpAddr::V4(address)) => address.to_string(),
+            None => String::new(),
+        };
+        Ok(short(&hmac_sha256(self.settings.key.expose().as_bytes(), &network)?))
+    }
+
+    async fn ask_desk(&self, command: &Command) -> Reply {
+        let init = RequestInit::new();
+        init.set_method("POST");
+        init.set_body(&serde_json::to_string(command).map_err(JsError::from)?.into());
+        let request = Request::new_with_str_and_init("https://desk.invalid/", &init)?;
+        self.desk.object("desk").fetch(&request).await.or_else(|thrown| {
+            web_sys::console::error_1(&thrown);
+            Refusal::new(503, "unavailable", "The gateway is restarting. Send the same request again.").into()
+        })
+    }
+}
+
+pub fn chat_script(source: &str) -> Reply {
+    let script = web::own(200, "text/javascript; charset=utf-8", source)?;
+    web::with_headers(
+        script,
+        &[("access-control-allow-origin", "*"), ("cache-control", "public, max-age=3600")],
+    )
+}
+
+fn visitor_token(request: &Request) -> Option<String> {
+    let token = web::header(request, "authorization")?.strip_prefix("Bearer ")?.to_owned();
+    (token.len() >= MIN_TOKEN_LENGTH).then_some(token)
+}
+
+fn is_name(text: &str) -> bool {
+    (1..=64).contains(&text.len()) && text.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_".contains(&c))
+}
+
+/// 144 bits of a hash, fit for a storage key.
+fn short(hash: &[u8]) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(hash).chars().take(24).collect()
+}

@@ -1,0 +1,182 @@
+//! Taking a turn from its question to its answer, whether or not the visitor is still there.
+
+use std::rc::Rc;
+
+use endue_core::endue::tools::InvokeAgent;
+use endue_core::endue::{Status, WaitOptions, results};
+use endue_core::{Code, Error, Host, Millis};
+use endue_fetch::JsJson;
+use serde_json::json;
+use wasm_bindgen::JsValue;
+use web_sys::console;
+
+use super::desk::State;
+use super::turn::{Stage, Turn};
+
+/// A run that outlasts this, as one that awaits approval can, is polled again only when its visitor looks.
+const FOLLOW_FOR: Millis = 15 * 60_000;
+const PAUSE_AFTER_OUTAGE: Millis = 10_000;
+/// In characters. At four bytes each, it fits Cloudflare's 2 MB for a stored value.
+const MAX_ANSWER: usize = 200_000;
+
+impl State {
+    /// Starts a task for an open turn, unless it has one.
+    pub fn follow(self: &Rc<Self>, turn: &Turn) -> Result<(), JsValue> {
+        if !turn.is_open() || self.followed.borrow().contains_key(&turn.conversation) {
+            return Ok(());
+        }
+        self.ledger.mark_open(turn, true)?;
+        if self.followed.borrow().is_empty() {
+            self.stay_awake();
+        }
+        self.followed.borrow_mut().insert(turn.conversation.clone(), turn.clone());
+        let run = Rc::new(Run { desk: Rc::clone(self), turn: turn.clone() });
+        self.host.spawn(Box::pin(run.finish()));
+        Ok(())
+    }
+}
+
+struct Run {
+    desk: Rc<State>,
+    /// As it was when the task began.
+    turn: Turn,
+}
+
+impl Run {
+    async fn finish(self: Rc<Self>) {
+        let stage = self.outcome().await;
+        let finished = stage.and_then(|stage| self.record(stage));
+        if let Err(thrown) = finished.and_then(|()| self.desk.ledger.mark_open(&self.turn, false)) {
+            console::error_1(&thrown);
+        }
+        self.desk.followed.borrow_mut().remove(&self.turn.conversation);
+    }
+
+    async fn outcome(self: &Rc<Self>) -> Result<Stage, JsValue> {
+        let mut earlier = self.desk.ledger.conversation(&self.turn.conversation)?;
+        earlier.truncate(self.turn.number);
+        let attempt = match &self.turn.stage {
+            Stage::Queued => self.ask(earlier.iter().rev().find_map(Turn::session_id)).await,
+            Stage::Running { session_id, .. } => self.wait(session_id).await,
+            _ => return Ok(self.recover(&earlier).await),
+        };
+        let error = match attempt {
+            Ok(result) => return Ok(self.stage_of(&result)),
+            Err(error) => error,
+        };
+        Ok(match self.stage() {
+            Stage::Running { .. } => self.lost_track(&error).await,
+            _ if error.outcome_unknown => {
+                self.log(&error);
+                self.recover(&earlier).await
+            }
+            _ => {
+                self.log(&error);
+                Stage::Refused
+            }
+        })
+    }
+
+    async fn ask(self: &Rc<Self>, session_id: Option<&str>) -> endue_core::Result<results::Turn<JsJson>> {
+        let Turn { agent_id, input, .. } = self.turn.clone();
+        let question = InvokeAgent { agent_id, input, session_id: session_id.map(Into::into) };
+        self.desk.upstream.endue().await?.ask(question, &self.options()).await
+    }
+
+    async fn wait(self: &Rc<Self>, session_id: &str) -> endue_core::Result<results::Turn<JsJson>> {
+        self.desk.upstream.endue().await?.wait(session_id, &self.options()).await
+    }
+
+    /// Looks for the answer to a question that may have run. That takes a session whose last turn is known,
+    /// or an older answer could pass for this one.
+    async fn recover(self: &Rc<Self>, earlier: &[Turn]) -> Stage {
+        let last_sent = earlier.iter().rfind(|turn| turn.stage != Stage::Refused).map(|turn| &turn.stage);
+        let Some(Stage::Ended { session_id: Some(session_id), status, answer }) = last_sent else {
+            return Stage::Unknown;
+        };
+        let previous = results::Turn(json!({ "status": status, "output_text": answer }));
+        let check =
+            async { self.desk.upstream.endue().await?.check(session_id, &previous, &self.options()).await };
+        match check.await {
+            // What was stored may have been cut or masked, so the comparison is made again in that form.
+            Ok(found) => found
+                .map(|found| self.stage_of(&found))
+                .filter(|found| Some(found) != last_sent)
+                .unwrap_or(Stage::Unknown),
+            Err(error) => self.lost_track(&error).await,
+        }
+    }
+
+    /// A run that is known to be under way stays open through a fault that may pass.
+    async fn lost_track(&self, error: &Error) -> Stage {
+        self.log(error);
+        let is_final = matches!(error.code, Code::Tool | Code::Rpc | Code::InvalidResponse | Code::TooLarge);
+        match self.stage() {
+            running @ Stage::Running { .. } if !is_final => {
+                self.desk.host.sleep(PAUSE_AFTER_OUTAGE).await;
+                running
+            }
+            _ => Stage::Unknown,
+        }
+    }
+
+    fn options(self: &Rc<Self>) -> WaitOptions<JsJson> {
+        let run = Rc::clone(self);
+        let on_status = move |status| {
+            let stage = match status {
+                Status::Sending => Stage::Sending,
+                Status::Reported(result) if results::Turn(JsJson::clone(&result)).is_waiting() => {
+                    run.stage_of(&results::Turn(result))
+                }
+                _ => return,
+            };
+            // A write that fails also resets the object, so the question does not leave unrecorded.
+            if let Err(thrown) = run.record(stage) {
+                console::error_1(&thrown);
+            }
+        };
+        WaitOptions {
+            timeout_ms: Some(FOLLOW_FOR),
+            on_status: Some(Rc::new(on_status)),
+            slots: Some(self.desk.slots.clone()),
+        }
+    }
+
+    fn stage_of(&self, result: &results::Turn<JsJson>) -> Stage {
+        let status = result.status().unwrap_or_else(|| "unknown".into());
+        match result.session_id() {
+            Some(session_id) if result.is_waiting() => Stage::Running { session_id, status },
+            None if result.is_waiting() => self.stage(),
+            session_id => Stage::Ended {
+                session_id,
+                status,
+                answer: result.output_text().map(|text| self.publishable(&text)),
+            },
+        }
+    }
+
+    /// An agent may know its owner's key, and may be talked into saying it.
+    fn publishable(&self, answer: &str) -> String {
+        let mut answer = answer.replace(self.desk.settings.key.expose(), "[redacted]");
+        if let Some((end, _)) = answer.char_indices().nth(MAX_ANSWER) {
+            answer.replace_range(end.., "\n\n[The answer was cut here.]");
+        }
+        answer
+    }
+
+    fn stage(&self) -> Stage {
+        self.desk.followed.borrow().get(&self.turn.conversation).unwrap_or(&self.turn).stage.clone()
+    }
+
+    fn record(&self, stage: Stage) -> Result<(), JsValue> {
+        let turn = Turn { stage, ..self.turn.clone() };
+        self.desk.ledger.save(&turn)?;
+        self.desk.followed.borrow_mut().insert(turn.conversation.clone(), turn);
+        Ok(())
+    }
+
+    /// The core has already taken the key out of its messages.
+    fn log(&self, error: &Error) {
+        console::error_1(&format!("A question to the agent \"{}\" failed: {error}", self.turn.agent).into());
+    }
+}

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { promisify } from "node:util";
+import { upstream } from "./support.mjs";
+
+const root = join(import.meta.dirname, "../..");
+const cli = join(root, "dist/cli.js");
+const run = (args, options) => promisify(execFile)(process.execPath, args, options);
+
+async function environment(t, more) {
+  const { url } = await upstream(t);
+  return { ...process.env, ENDUE_URL: `${url}/endue`, EXAYARD_URL: `${url}/exayard`, ...more };
+}
+
+function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), "endue-cli-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+test("it serves the app and its settings, refuses a busy port, and ends on Ctrl-C", async (t) => {
+  const env = await environment(t, { PORT: "0" });
+  const server = spawn(process.execPath, [cli], { env });
+  t.after(() => server.kill());
+  const url = new URL(/http:\S+/.exec(await once(server.stdout, "data"))[0]);
+  assert.match(await (await fetch(url)).text(), /<title>/);
+  const config = await (await fetch(new URL("config.json", url))).json();
+  assert.deepEqual([config.endue, config.sandbox.api_key], [env.ENDUE_URL, "sk_sandbox"]);
+
+  await assert.rejects(run([cli, "--port", url.port], { env }), { code: 2, stderr: /Port \d+ is in use/ });
+  server.kill("SIGINT");
+  await once(server, "exit");
+  await assert.rejects(fetch(config.sandbox.endue));
+});
+
+test("it explains itself and its mistakes", async (t) => {
+  const env = await environment(t);
+  assert.match((await run([cli, "--help"], { env })).stdout, /--port/);
+  for (const [args, more, stderr] of [
+    [["--port", "eighty"], {}, /--port must be a number/],
+    [[], { PORT: "70000" }, /PORT must be a number/],
+    [[], { PORT: "0", ENDUE_URL: "nowhere" }, /ENDUE_URL must be/],
+    [["--prot", "1"], {}, /--prot/],
+    [["serv"], {}, /no command "serv"/],
+    [["worker"], {}, /Name one folder/],
+  ]) {
+    await assert.rejects(run([cli, ...args], { env: { ...env, ...more } }), { code: 2, stderr });
+  }
+});
+
+test("it writes a Worker that passes wrangler deploy --dry-run, and upgrades it without losing settings", async (t) => {
+  const folder = join(scratch(t), "my worker");
+  await run([cli, "worker", folder]);
+  appendFileSync(join(folder, "wrangler.jsonc"), "// mine\n");
+  await run([cli, "worker", folder]);
+  assert.match(readFileSync(join(folder, "wrangler.jsonc"), "utf8"), /\/\/ mine/);
+
+  const wrangler = join(root, "tests/node_modules/wrangler/bin/wrangler.js");
+  const env = {
+    ...process.env,
+    WRANGLER_SEND_METRICS: "false",
+    WRANGLER_HIDE_BANNER: "true",
+    WRANGLER_LOG_PATH: folder,
+  };
+  const { stdout, stderr } = await run([wrangler, "deploy", "--dry-run"], { cwd: folder, env });
+  assert.match(stdout, /env\.DESK[^]*env\.ASSETS[^]*--dry-run: exiting now/);
+  assert.doesNotMatch(stderr, /\[WARNING\](?!.*[Pp]roxy)/);
+});
+
+test("it does not write a Worker over another project", async (t) => {
+  const folder = scratch(t);
+  mkdirSync(join(folder, "dist"));
+  await assert.rejects(run([cli, "worker", folder]), { code: 2, stderr: /holds another project/ });
+});

@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { test } from "node:test";
+import { testRelayContract } from "./relay-contract.mjs";
+import { testSiteContract } from "./site-contract.mjs";
+import { upstream } from "./support.mjs";
+import { GATEWAY, startWorker } from "./workerd.mjs";
+
+const APP = { APP: "on" };
+const relay = (worker, target, headers, init) =>
+  fetch(`${worker.url}/relay`, { ...init, headers: { "relay-url": target, ...headers } });
+
+testRelayContract(
+  async (t, target) => (await startWorker(t, { ...APP, RELAY_UPSTREAMS: [`${target}/mcp`] })).url,
+);
+testSiteContract(async (t) => (await startWorker(t, APP)).url);
+
+test("the relay reaches the listed servers and their OAuth server, and no other", async (t) => {
+  const [worker, unlisted] = [await startWorker(t, APP), await upstream(t)];
+  for (const headers of [{}, { "relay-write-id": randomUUID() }]) {
+    const refused = await relay(worker, unlisted.url, headers, { method: "POST", body: "{}" });
+    assert.deepEqual([refused.status, refused.headers.get("relay-error")], [403, "refused"]);
+    assert.match(await refused.text(), /RELAY_UPSTREAMS/);
+  }
+  assert.equal(unlisted.seen.length, 0);
+
+  const { issuer } = worker.keys.oauth;
+  const metadata = await relay(worker, `${issuer}/.well-known/oauth-authorization-server`);
+  assert.equal((await metadata.json()).issuer, issuer);
+  assert.equal((await relay(worker, new URL("/.well-known/mcp.json", worker.keys.exayard))).status, 200);
+});
+
+test("the relay never adds the Worker's own key", async (t) => {
+  const worker = await startWorker(t, { ...APP, ...GATEWAY });
+  const response = await relay(worker, worker.keys.endue, {}, { method: "POST", body: '{"jsonrpc":"2.0"}' });
+  assert.equal(response.status, 401);
+  assert.ok(!JSON.stringify(await worker.sandbox.requests()).includes(GATEWAY.ENDUE_API_KEY));
+});
+
+test("a write is not forwarded again after a restart, and nothing of it is stored or logged", async (t) => {
+  const target = await upstream(t);
+  const worker = await startWorker(t, { ...APP, RELAY_UPSTREAMS: target.url });
+  const headers = { "relay-write-id": "once", authorization: "Bearer planted" };
+  const write = () => relay(worker, target.url, headers, { method: "POST", body: "planted" });
+  assert.equal(await (await write()).text(), "ok");
+  await worker.restart();
+  assert.equal((await write()).headers.get("relay-error"), "lost");
+  assert.equal(target.seen.length, 1);
+
+  assert.ok(!JSON.stringify([await worker.storage("WRITES", "once"), worker.logs]).includes("planted"));
+  assert.deepEqual(await worker.storage("WRITES", "once", {}, true), {});
+});
+
+test("the app's settings name its OAuth client metadata document", async (t) => {
+  const worker = await startWorker(t, APP);
+  const config = await (await worker.dispatch("https://app.example/config.json")).json();
+  assert.deepEqual([config.endue, config.sandbox], [worker.keys.endue, null]);
+  const metadata = await (await worker.dispatch(config.client_metadata_url)).json();
+  assert.deepEqual(
+    [metadata.client_id, metadata.redirect_uris],
+    [config.client_metadata_url, ["https://app.example/"]],
+  );
+  await worker.sandbox.registerClient(metadata);
+});
