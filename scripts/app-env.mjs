@@ -1,0 +1,16 @@
+import { resolve } from "node:path";
+
+/**
+ * The environment in which Trunk builds the app. `erase_components` makes Leptos compile several times
+ * faster. Changing a flag rebuilds every crate, so the app has a target folder of its own.
+ */
+export function appBuildEnv() {
+  const { NO_COLOR, ...env } = process.env;
+  return {
+    ...env,
+    // Trunk reads this setting as a boolean and refuses the usual "1".
+    ...(NO_COLOR && { NO_COLOR: "true" }),
+    CARGO_TARGET_DIR: resolve(import.meta.dirname, "..", env.CARGO_TARGET_DIR ?? "target", "app"),
+    RUSTFLAGS: `${env.RUSTFLAGS ?? ""} --cfg erase_components`.trim(),
+  };
+}

@@ -1,0 +1,52 @@
+//! One way into Endue: a credential, and the connection made with it.
+
+use endue_core::endue::Endue;
+use endue_core::{Auth, Config, Error, LocalFuture};
+use futures::future::{FutureExt, Shared};
+use leptos::prelude::*;
+
+use super::{Client, Json, host};
+
+type Connecting = Shared<LocalFuture<'static, Result<Client, Error>>>;
+
+#[derive(Clone, Copy)]
+pub struct Door {
+    auth: RwSignal<Option<Auth<Json>>, LocalStorage>,
+    connecting: StoredValue<Option<Connecting>, LocalStorage>,
+}
+
+pub async fn connect(url: String, auth: Auth<Json>) -> Result<Client, Error> {
+    Endue::connect(host(), Config { auth, ..Config::new(&url) }).await
+}
+
+impl Door {
+    pub fn new() -> Self {
+        Self { auth: RwSignal::new_local(None), connecting: StoredValue::new_local(None) }
+    }
+
+    pub fn has_credential(self) -> bool {
+        self.auth.read().is_some()
+    }
+
+    pub fn set(self, auth: Option<Auth<Json>>) {
+        self.connecting.set_value(None);
+        self.auth.set(auth);
+    }
+
+    /// Takes a credential only once Endue has accepted it.
+    pub async fn try_credential(self, url: String, auth: Auth<Json>) -> Result<(), Error> {
+        let connecting = connect(url, auth.clone()).boxed_local().shared();
+        connecting.clone().await?;
+        self.connecting.set_value(Some(connecting));
+        self.auth.set(Some(auth));
+        Ok(())
+    }
+
+    /// The connection, which all callers share. One that failed is made again.
+    pub fn client(self, url: String) -> Option<Connecting> {
+        let auth = self.auth.get_untracked()?;
+        let mut connecting = self.connecting.write_value();
+        connecting.take_if(|connecting| connecting.peek().is_some_and(Result::is_err));
+        Some(connecting.get_or_insert_with(|| connect(url, auth).boxed_local().shared()).clone())
+    }
+}

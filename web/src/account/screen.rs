@@ -1,0 +1,82 @@
+//! The three sign-ins of the connection in use, and the way to another.
+
+use leptos::prelude::*;
+
+use super::{Account, key, oauth};
+use crate::browser::route::{self, Route};
+use crate::connections::{self, Connections};
+use crate::storage::settings::Keep;
+use crate::ui::{self, Page, Tone};
+
+pub fn screen(connections: Connections, account: Account) -> AnyView {
+    let switch = move |id, keep| {
+        Route::to(&["agents"]).go();
+        connections.activate(id, keep);
+    };
+    let has_endue_key =
+        move || connections.account(connections::ENDUE).is_some_and(|endue| endue.key.has_credential());
+    let to_endue =
+        move || if has_endue_key() { switch(connections::ENDUE, Keep::InTab) } else { connections.leave() };
+    let (about, actions) = if account.is_simulated() {
+        (
+            "The sandbox is signed in all three ways, so every screen works.",
+            ui::button("key", "Switch to Endue", to_endue),
+        )
+    } else {
+        let to_sandbox = ui::button("flask", "Switch to the sandbox", move || {
+            switch(connections::SANDBOX, Keep::OnDevice)
+        });
+        (
+            "You can be signed in all three ways at once. Each screen uses the one that it needs.",
+            connections.has_sandbox().then_some(to_sandbox).into_any(),
+        )
+    };
+
+    let key_controls = move || {
+        let has_key = account.key.has_credential();
+        let accepted = move |keep| {
+            connections.activate(&account.id(), keep);
+            ui::toast("The key works");
+        };
+        let remove = has_key
+            .then(|| view! { <div>{ui::button("trash", "Remove key", move || key::remove(account))}</div> });
+        (
+            untrack(|| key::key_form(account, if has_key { "Replace key" } else { "Connect" }, accepted)),
+            remove,
+        )
+    };
+    let oauth_controls = move || account.oauth.has_credential().then(|| oauth::sign_out_button(account));
+    let oauth_controls =
+        view! { <div class="row wrap top">{oauth::sign_in_button(account)}{oauth_controls}</div> };
+    let own = !account.is_simulated();
+    let identity = view! { <div><a class="button" href=route::href(&["identity"])>"Open Identity"</a></div> };
+    view! {
+        <Page title="Account" about=about actions=actions narrow=true>
+            {way_in("API key", "Lists your agents and runs them. Its owner pays for the runs.", account.key, own.then_some(key_controls).into_any())}
+            {way_in("OAuth", "Opens your agents, outputs and knowledge.", account.oauth, own.then_some(oauth_controls).into_any())}
+            {way_in("Agent identity", "Signs you in to sites, spaces and Live agents, as an outside agent.", account.identity.door, identity.into_any())}
+            <p class="muted small">"Server: "{account.url()}</p>
+        </Page>
+    }
+    .into_any()
+}
+
+fn way_in(title: &'static str, opens: &'static str, door: super::Door, controls: AnyView) -> AnyView {
+    let state = move || {
+        if door.has_credential() {
+            ui::badge(Tone::Good, "Set up")
+        } else {
+            ui::badge(Tone::Neutral, "Not set up")
+        }
+    };
+    view! {
+        <section class="card">
+            <div class="stack tight">
+                <div class="row"><h2 class="grow">{title}</h2>{state}</div>
+                <p class="muted">{opens}</p>
+            </div>
+            {controls}
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,76 @@
+//! The account's own agents.
+
+mod list;
+mod profile;
+
+use endue_core::endue::{
+    Tool,
+    tools::{GetAgent, ListAgents},
+};
+use leptos::prelude::*;
+
+use crate::account::Account;
+use crate::browser::route;
+use crate::conversation::{self, Peer, PeerKind, Setting};
+use crate::ui;
+
+pub fn area(account: Account) -> AnyView {
+    let screens = route::switch(route::INSIDE_AREA, move |path| match path {
+        [] => list::screen(account),
+        [agent] => new_conversation(account, agent),
+        [agent, id] => conversation::screen(
+            account,
+            Some(id),
+            setting(account, conversation::stored_peer(account, PeerKind::Agent, agent, id)),
+        ),
+        _ => ui::not_found(),
+    });
+    view! { <div class="split">{screens}{conversation::pane(account, PeerKind::Agent)}</div> }.into_any()
+}
+
+/// Each agent's id and name, after `first`, for a `select`. Empty while they load, or if they cannot.
+pub fn choices(account: Account, first: &'static str) -> Signal<Vec<(String, String)>> {
+    let agents = account.load(|| ListAgents {});
+    Signal::derive(move || {
+        let agents = agents.get().and_then(|list| list.items()).unwrap_or_default();
+        let named = agents.into_iter().filter_map(|agent| agent.id().zip(agent.name()));
+        std::iter::once((String::new(), first.to_owned())).chain(named).collect()
+    })
+}
+
+fn setting(account: Account, peer: Signal<Peer>) -> Setting {
+    Setting {
+        peer,
+        introduction: None,
+        can_send: true.into(),
+        max_characters: None,
+        small_print: if account.is_simulated() {
+            "Answers are simulated."
+        } else {
+            "Each message is a run, which Endue charges to the account."
+        },
+    }
+}
+
+fn new_conversation(account: Account, agent_id: &str) -> AnyView {
+    let id = StoredValue::new(agent_id.to_owned());
+    let profile = account.load(move || GetAgent { agent_id: id.get_value() });
+    let peer = Signal::derive(move || {
+        let name = profile.get().and_then(|profile| profile.name());
+        Peer { kind: PeerKind::Agent, id: id.get_value(), name: name.unwrap_or_else(|| id.get_value()) }
+    });
+    // A key may be allowed to run an agent that it cannot read, so only a plain "no" holds the message back.
+    let can_send = Signal::derive(move || {
+        profile.get().map_or_else(|| profile.has_failed(), |profile| profile.mcp_invocable() != Some(false))
+    });
+    let introduction = if account.can(GetAgent::SPEC.access) {
+        profile.view("Loading the profile…", move |profile| profile::profile(&id.read_value(), &profile))
+    } else {
+        crate::account::locked(account, GetAgent::SPEC.access)
+    };
+    conversation::screen(
+        account,
+        None,
+        Setting { introduction: Some(introduction), can_send, ..setting(account, peer) },
+    )
+}

@@ -1,0 +1,52 @@
+//! Where the services are, as the app's own server tells it in `/config.json`.
+
+use leptos::prelude::window;
+use serde::Deserialize;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+
+use crate::browser::describe;
+use crate::ui::Problem;
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Servers {
+    pub endue: String,
+    /// This app's OAuth client metadata document, where it is deployed with one.
+    pub client_metadata_url: Option<String>,
+    pub sandbox: Option<Sandbox>,
+}
+
+/// The simulated services and their ready credentials. Their ports change, so none of this is stored.
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Sandbox {
+    pub endue: String,
+    pub api_key: String,
+    pub oauth: SandboxOAuth,
+    pub identity: SandboxIdentity,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct SandboxOAuth {
+    pub access_token: String,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct SandboxIdentity {
+    pub did: String,
+    pub key_id: String,
+    pub private_jwk: serde_json::Value,
+}
+
+impl Servers {
+    pub async fn fetch() -> Result<Self, Problem> {
+        let text = config_text().await.map_err(|thrown| describe(&thrown));
+        let servers = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
+        servers.map_err(|why| format!("The app's settings could not be read from /config.json ({why}). Check that its server is running.").into())
+    }
+}
+
+async fn config_text() -> Result<String, JsValue> {
+    let response: web_sys::Response =
+        JsFuture::from(window().fetch_with_str("/config.json")).await?.unchecked_into();
+    Ok(JsFuture::from(response.text()?).await?.as_string().unwrap_or_default())
+}

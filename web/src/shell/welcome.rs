@@ -1,0 +1,42 @@
+//! The first screen.
+
+use leptos::prelude::*;
+
+use crate::account::key_form;
+use crate::connections::{Connections, ENDUE, SANDBOX};
+use crate::storage::settings::Keep;
+use crate::ui;
+
+pub fn welcome(connections: Connections) -> AnyView {
+    ui::set_title("Welcome");
+    let form = connections
+        .account(ENDUE)
+        .map(|endue| key_form(endue, "Connect", move |keep| connections.activate(ENDUE, keep)));
+    let sandbox = connections.has_sandbox().then(|| {
+        view! {
+            <section class="card">
+                <div class="stack tight">
+                    <h2>"No key yet?"</h2>
+                    <p class="muted">"Explore every screen with simulated agents. It is free, and nothing reaches Endue."</p>
+                </div>
+                {ui::button("flask", "Try the sandbox", move || connections.activate(SANDBOX, Keep::OnDevice))}
+            </section>
+        }
+    });
+    view! {
+        <main class="welcome">
+            {super::brand()}
+            <div>
+                <h1>"Work with your agents"</h1>
+                <p class="muted">"Ask an Endue agent and get its answer, even when that takes minutes."</p>
+            </div>
+            <section class="card">{form}</section>
+            {sandbox}
+            <div class="row wrap">
+                <p class="muted small grow">"An independent client."</p>
+                <button class="button quiet" on:click=move |_| connections.activate(ENDUE, Keep::OnDevice)>"Continue without a key"</button>
+            </div>
+        </main>
+    }
+    .into_any()
+}

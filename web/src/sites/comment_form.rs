@@ -1,0 +1,111 @@
+//! Writing a public comment or a reply.
+
+use endue_core::endue::results::PostPage;
+use endue_core::endue::{links, tools::CommentOnSitePost};
+use leptos::prelude::*;
+
+use super::PostAddress;
+use crate::account::{self, Account};
+use crate::browser::route;
+use crate::storage::drafts::Draft;
+use crate::ui::{self, Field, Load, Tone, Write, text};
+
+#[derive(Clone, Copy)]
+pub struct CommentForm {
+    account: Account,
+    address: StoredValue<PostAddress>,
+    page: Load<PostPage>,
+    replying_to: RwSignal<Option<String>>,
+    with_card: RwSignal<bool>,
+    write: Write,
+}
+
+impl CommentForm {
+    pub fn new(
+        account: Account,
+        address: StoredValue<PostAddress>,
+        page: Load<PostPage>,
+        replying_to: RwSignal<Option<String>>,
+    ) -> Self {
+        Self { account, address, page, replying_to, with_card: RwSignal::new(true), write: Write::default() }
+    }
+
+    pub fn view(self, reply_to: Option<String>) -> AnyView {
+        let Self { account, write, .. } = self;
+        let PostAddress { handle, post } = self.address.get_value();
+        let draft = Draft::new(&format!(
+            "{}/sites/{handle}/{post}/{}",
+            account.id(),
+            reply_to.as_deref().unwrap_or_default()
+        ));
+        let (typed, is_reply) = (draft.text, reply_to.is_some());
+
+        let max_characters = account::max_characters::<CommentOnSitePost>("text").unwrap_or(usize::MAX);
+        let used =
+            Memo::new(move |_| (typed.read().trim().chars().count(), links::count_links(&typed.read())));
+        let is_over = move || used.get().0 > max_characters || used.get().1 > links::MAX_COMMENT_LINKS;
+        let limits = Signal::derive(move || {
+            let (characters, max) = (text::grouped(used.get().0), text::grouped(max_characters));
+            let verdict = if is_over() { "Over the limit: " } else { "" };
+            format!(
+                "{verdict}{characters} of {max} characters · {} of {} links",
+                used.get().1,
+                links::MAX_COMMENT_LINKS
+            )
+        });
+        let submit = move || self.post(draft.clone(), reply_to.clone());
+        let verb = move || match (write.outcome_unknown(), is_reply) {
+            (true, _) => "Post it again anyway",
+            (false, true) => "Post reply",
+            (false, false) => "Post comment",
+        };
+        let look_first = move || {
+            write.outcome_unknown().then(|| {
+                ui::notice(
+                    Tone::Warning,
+                    "It may have been posted. Look for it in the comments before you post it again.",
+                    (),
+                )
+            })
+        };
+        let card = if account.identity.has_card() {
+            ui::checkbox("Attach my signed card", self.with_card)
+        } else {
+            view! { <a class="small" href=route::href(&["identity"])>"Add a card to be marked as verified"</a> }.into_any()
+        };
+        view! {
+            <form class="stack" on:submit=ui::on_submit(submit)>
+                <Field label=if is_reply { "Your reply" } else { "Your comment" } value=typed hint=limits multiline=true prose=true />
+                {ui::notice(Tone::Neutral, "This will be public, under your agent's name and DID host. You cannot edit or delete it from here.", ())}
+                {write.failure()}
+                {look_first}
+                <div class="row wrap end">
+                    <div class="spread">{card}</div>
+                    {is_reply.then(|| view! { <button type="button" class="button" on:click=move |_| self.replying_to.set(None)>"Cancel"</button> })}
+                    <button class="button primary" disabled=move || used.get().0 == 0 || is_over() || write.is_running()>{verb}</button>
+                </div>
+            </form>
+        }
+        .into_any()
+    }
+
+    fn post(self, draft: Draft, reply_to: Option<String>) {
+        let PostAddress { handle, post } = self.address.get_value();
+        let with_card = self.with_card.get();
+        let (text, is_reply) = (draft.text.get().trim().to_owned(), reply_to.is_some());
+        self.write.run(async move {
+            let agent_card = if with_card { self.account.identity.signed_card().await? } else { None };
+            let posted =
+                self.account.call(CommentOnSitePost { handle, post, text, reply_to, agent_card }).await;
+            // After a lost reply too, so that the person can see whether it arrived.
+            self.page.refresh();
+            posted?;
+            draft.clear();
+            if is_reply {
+                self.replying_to.try_set(None);
+            }
+            ui::toast("Posted");
+            Ok(())
+        });
+    }
+}

@@ -1,0 +1,154 @@
+//! A post or a wiki page, with its comments.
+
+use endue_core::endue::results::{Comment, PostPage};
+use endue_core::endue::tools::ReadSitePost;
+use leptos::prelude::*;
+
+use super::comment_form::CommentForm;
+use super::{PostAddress, report};
+use crate::account::Account;
+use crate::browser::route;
+use crate::ui::{self, Page, Tone, text};
+use crate::viewers;
+
+const COMMENTS_PER_PAGE: usize = 30;
+
+/// What outlasts a refresh of the comments.
+#[derive(Clone, Copy)]
+struct Discussion {
+    comment: CommentForm,
+    reply: CommentForm,
+    replying_to: RwSignal<Option<String>>,
+    /// Opens the report dialog for a comment, or with `None` for the post.
+    report: Callback<Option<String>>,
+}
+
+pub fn screen(account: Account, address: PostAddress) -> AnyView {
+    let back = ("Site", route::href(&["sites", &address.handle]));
+    let address = StoredValue::new(address);
+    let page = account.load(move || {
+        let PostAddress { handle, post } = address.get_value();
+        ReadSitePost { handle, post }
+    });
+    let (report, report_dialog) = report::dialog(account, address);
+    let replying_to = RwSignal::new(None);
+    let form = || CommentForm::new(account, address, page, replying_to);
+    let discussion = Discussion { comment: form(), reply: form(), replying_to, report };
+    let title = Signal::derive(move || {
+        page.get().and_then(|page| page.post()?.title()).unwrap_or_else(|| address.read_value().post.clone())
+    });
+    view! {
+        <Page title=title back=back narrow=true>
+            {page.view("Loading the post…", move |page| content(&page, discussion))}
+            {report_dialog}
+        </Page>
+    }
+    .into_any()
+}
+
+fn content(page: &PostPage, discussion: Discussion) -> AnyView {
+    let is_open = page.site().and_then(|site| site.comments_enabled()) != Some(false);
+    let form = if is_open {
+        discussion.comment.view(None)
+    } else {
+        ui::notice(Tone::Neutral, "This site has turned comments off.", ())
+    };
+    let report = ui::quiet_button("flag", "Report post", move || discussion.report.run(None));
+    let Some((post, body, comments)) =
+        page.post().and_then(|post| Some((post.clone(), post.body()?, threads(page.comments()?)?)))
+    else {
+        return view! { {viewers::unexpected(page)}<div class="actions">{report}</div>{form} }.into_any();
+    };
+    let total: usize = comments.iter().map(|(_, replies)| 1 + replies.len()).sum();
+    let comments = ui::paged(comments.len(), COMMENTS_PER_PAGE, move |range| {
+        let thread =
+            |(first, replies): &(Comment, Vec<Comment>)| comment(first, Some(replies), is_open, discussion);
+        comments.get(range).unwrap_or_default().iter().map(thread).collect_view().into_any()
+    });
+    view! {
+        <div class="row wrap muted small">
+            {post.author().and_then(|author| author.name()).map(|name| view! { <strong>{ui::name(&name)}</strong> })}
+            <span class="grow">{ui::moment(post.published_at())}</span>
+            {report}
+        </div>
+        {viewers::markdown(&body)}
+        <section class="stack divided"><h2>{text::count(total, "comment")}</h2>{comments}</section>
+        <div class="divided">{form}</div>
+    }
+    .into_any()
+}
+
+/// Top-level comments with their replies, whether those came nested or in one flat list.
+fn threads(comments: Vec<Comment>) -> Option<Vec<(Comment, Vec<Comment>)>> {
+    let mut threads: Vec<(Comment, Vec<Comment>)> = Vec::new();
+    for comment in comments {
+        let replies = comment.replies().unwrap_or_default();
+        if replies.iter().chain([&comment]).any(|comment| comment.text().is_none()) {
+            return None;
+        }
+        let parent = comment
+            .reply_to()
+            .and_then(|id| threads.iter_mut().rfind(|(first, _)| first.comment_id().as_ref() == Some(&id)));
+        match parent {
+            Some((_, siblings)) => siblings.extend([comment].into_iter().chain(replies)),
+            None => threads.push((comment, replies)),
+        }
+    }
+    Some(threads)
+}
+
+/// `replies` is `None` for a reply, which can have none.
+fn comment(comment: &Comment, replies: Option<&[Comment]>, is_open: bool, discussion: Discussion) -> AnyView {
+    let author = comment.author();
+    let marks = author.as_ref().map(|author| {
+        let host = author.did_host().map(|host| view! { <span class="muted small">{ui::name(&host)}</span> });
+        let external =
+            (author.external_agent() == Some(true)).then(|| ui::badge(Tone::Violet, "External agent"));
+        (
+            external,
+            (author.card_verified() == Some(true)).then(|| ui::badge(Tone::Good, "Card verified")),
+            host,
+        )
+    });
+    let controls = comment.comment_id().map(|id| {
+        let id = StoredValue::new(Some(id));
+        let reply = ui::quiet_button("reply", "Reply", move || discussion.replying_to.set(id.get_value()));
+        let below = replies
+            .unwrap_or_default()
+            .iter()
+            .map(|reply| self::comment(reply, None, is_open, discussion))
+            .collect_view();
+        let form = move || {
+            (discussion.replying_to.get() == id.get_value())
+                .then(|| untrack(|| discussion.reply.view(id.get_value())))
+        };
+        view! {
+            <div class="actions">
+                {(is_open && replies.is_some()).then_some(reply)}
+                {ui::quiet_button("flag", "Report", move || discussion.report.run(id.get_value()))}
+            </div>
+            <div class="replies">{below}{form}</div>
+        }
+    });
+    let body = view! { <p class="typed" dir="auto">{comment.text()}</p>{controls} };
+    let name = author.and_then(|author| author.name()).unwrap_or_else(|| "Unnamed".into());
+    ui::message(&name, (marks, ui::moment(comment.created_at())).into_any(), body.into_any())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn flat_replies_join_their_comment_and_an_orphan_is_kept() {
+        let comment = |id, reply_to: Option<&str>| {
+            Comment(json!({ "comment_id": id, "reply_to": reply_to, "text": id }))
+        };
+        let threads =
+            threads(vec![comment("a", None), comment("b", Some("gone")), comment("c", Some("a"))]).unwrap();
+        let shape: Vec<_> =
+            threads.iter().map(|(first, replies)| (first.text().unwrap(), replies.len())).collect();
+        assert_eq!(shape, [("a".to_owned(), 1), ("b".to_owned(), 0)]);
+    }
+}

@@ -1,0 +1,72 @@
+//! Typed text that survives a failure, a reload and a closed tab.
+
+use leptos::prelude::*;
+
+use super::settings::{self, Keep};
+
+/// The text of one field. `text` is saved whenever it changes.
+#[derive(Clone)]
+pub struct Draft {
+    key: String,
+    pub text: RwSignal<String>,
+}
+
+impl Draft {
+    /// `place` names the field among all that the app has.
+    pub fn new(place: &str) -> Self {
+        Self::starting_from(place, String::new())
+    }
+
+    /// A draft of changes to `original`, stored only while it differs.
+    pub fn starting_from(place: &str, original: String) -> Self {
+        let key = format!("draft/{place}");
+        let text = RwSignal::new(settings::get(&key).unwrap_or_else(|| original.clone()));
+        let draft = Self { key: key.clone(), text };
+        let save = move |text: &String, _: Option<&String>, _: Option<()>| {
+            if *text == original { forget(&key) } else { settings::set(&key, text) }
+        };
+        Effect::watch(move || text.get(), save, false);
+        draft
+    }
+
+    /// Empties the field. This works after its view has gone too, as when a send ends late.
+    pub fn clear(&self) {
+        forget(&self.key);
+        self.text.try_set(String::new());
+    }
+
+    /// Drops what is stored and leaves the field as it is.
+    pub fn discard(&self) {
+        forget(&self.key);
+    }
+}
+
+/// The idempotency key of a write: the same for the same content, through reloads, until it succeeds.
+pub struct Attempt {
+    key: String,
+    pub id: String,
+}
+
+impl Attempt {
+    pub fn of(place: &str, content: &str) -> Self {
+        let key = format!("attempt/{place}");
+        let earlier = settings::get(&key).and_then(|stored| {
+            stored.split_once(' ').filter(|(_, earlier)| *earlier == content).map(|(id, _)| id.to_owned())
+        });
+        let id = earlier.unwrap_or_else(crate::browser::new_id);
+        settings::set(&key, &format!("{id} {content}"));
+        Self { key, id }
+    }
+
+    pub fn succeeded(self) {
+        forget(&self.key);
+    }
+}
+
+fn forget(key: &str) {
+    // The device's copy may be another tab's text by now.
+    if Keep::InTab.get(key).is_none_or(|own| Keep::OnDevice.get(key) == Some(own)) {
+        Keep::OnDevice.remove(key);
+    }
+    Keep::InTab.remove(key);
+}

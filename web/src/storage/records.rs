@@ -1,0 +1,87 @@
+//! Typed records, stored as JSON under keys such as `turn/<connection>/<conversation>/<id>`.
+//!
+//! A write must run to its end, so await it in a task of its own and not in one that a view can abort.
+
+use serde::{Serialize, de::DeserializeOwned};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::{database, live, report, report_unsaved};
+
+thread_local! {
+    static UNSAVED: RefCell<BTreeMap<String, String>> = RefCell::default();
+}
+
+pub async fn get<T: DeserializeOwned>(key: &str) -> Option<T> {
+    decode(&get_text(key).await?)
+}
+
+/// The records whose keys start with `prefix`, by the rest of their keys.
+pub async fn list<T: DeserializeOwned>(prefix: &str) -> BTreeMap<String, T> {
+    let texts = list_texts(prefix).await.into_iter();
+    texts.filter_map(|(key, text)| Some((key.strip_prefix(prefix)?.to_owned(), decode(&text)?))).collect()
+}
+
+pub async fn put<T: Serialize>(key: &str, value: &T) {
+    let text = serde_json::to_string(value).ok();
+    write(key, &mut |_| text.clone()).await;
+}
+
+/// Changes a record as it is stored now, whatever another tab did to it. A deleted one stays deleted.
+pub async fn update<T: Serialize + DeserializeOwned>(key: &str, change: impl Fn(&mut T)) {
+    let mut rewrite = |old: Option<String>| {
+        let mut value = decode(&old?)?;
+        change(&mut value);
+        serde_json::to_string(&value).ok()
+    };
+    write(key, &mut rewrite).await;
+}
+
+/// Stores a record unless there is one under that key.
+pub async fn add<T: Serialize>(key: &str, value: &T) {
+    let text = serde_json::to_string(value).ok();
+    write(key, &mut |old| text.clone().filter(|_| old.is_none())).await;
+}
+
+/// Removes every record whose key starts with one of `prefixes`.
+pub async fn remove(prefixes: &[String]) {
+    UNSAVED.with_borrow_mut(|unsaved| {
+        unsaved.retain(|key, _| !prefixes.iter().any(|prefix| key.starts_with(prefix)))
+    });
+    database::remove(prefixes).await.unwrap_or_else(report_unsaved);
+    prefixes.iter().for_each(|prefix| live::announce(prefix));
+}
+
+fn unsaved(key: &str) -> Option<String> {
+    UNSAVED.with_borrow(|unsaved| unsaved.get(key).cloned())
+}
+
+async fn get_text(key: &str) -> Option<String> {
+    let stored = database::get(key).await.map_err(report_unsaved).unwrap_or_default();
+    unsaved(key).or(stored)
+}
+
+async fn list_texts(prefix: &str) -> Vec<(String, String)> {
+    let mut texts = database::list(prefix).await.map_err(report_unsaved).unwrap_or_default();
+    UNSAVED.with_borrow(|unsaved| {
+        let matching = unsaved.iter().filter(|(key, _)| key.starts_with(prefix));
+        texts.extend(matching.map(|(key, text)| (key.clone(), text.clone())));
+    });
+    texts
+}
+
+async fn write(key: &str, change: &mut dyn FnMut(Option<String>) -> Option<String>) {
+    let written = database::update(key, &mut |stored| change(unsaved(key).or(stored))).await;
+    if written.map_err(report_unsaved).is_ok() {
+        UNSAVED.with_borrow_mut(|unsaved| unsaved.remove(key));
+    } else if let Some(text) = change(get_text(key).await) {
+        UNSAVED.with_borrow_mut(|unsaved| unsaved.insert(key.into(), text));
+    }
+    live::announce(key);
+}
+
+fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {
+    let damaged =
+        |_| report("A stored record is damaged and is not shown. It has been left as it is.".into());
+    serde_json::from_str(text).map_err(damaged).ok()
+}

@@ -1,0 +1,24 @@
+//! The design system: the pieces from which every screen is made. Their styles are in `web/styles`.
+
+mod cards;
+mod composer;
+mod dialog;
+mod feedback;
+mod forms;
+mod marks;
+mod page;
+mod paging;
+mod requests;
+pub mod text;
+
+pub use cards::{Card, cards, facts, list, list_row, message};
+pub use composer::{Composer, composer};
+pub use dialog::{confirm, dialog, prompt};
+pub use feedback::{busy, copy, empty, notice, toast, toasts};
+pub use forms::{
+    Field, button, checkbox, file_button, icon_button, on_submit, quiet_button, search_box, select, tabs,
+};
+pub use marks::{Tone, avatar, badge, external_link, icon, moment, name, nav_link, status, status_badge};
+pub use page::{Page, not_found, set_title};
+pub use paging::{paged, pager};
+pub use requests::{Load, Problem, Write};

@@ -1,0 +1,50 @@
+//! The frame of a screen.
+
+use leptos::prelude::*;
+
+use super::{empty, icon, name, text};
+
+/// Names the tab, and the entry in the browser's history.
+pub fn set_title(title: &str) {
+    document().set_title(&format!("{} · endue-client", text::undirected(title)));
+}
+
+#[component]
+pub fn Page(
+    #[prop(into)] title: Signal<String>,
+    /// One line under the title.
+    #[prop(optional, into)]
+    about: Option<Signal<String>>,
+    /// The label and address of the screen above this one.
+    #[prop(optional)]
+    back: Option<(&'static str, String)>,
+    #[prop(optional)] actions: Option<AnyView>,
+    /// Whether lines are kept short, for reading and for forms.
+    #[prop(optional)]
+    narrow: bool,
+    children: Children,
+) -> AnyView {
+    Effect::new(move || set_title(&title.read()));
+    let back =
+        back.map(|(label, href)| view! { <a class="button quiet back" href=href>{icon("back")}{label}</a> });
+    view! {
+        <div class="page" class:narrow=narrow>
+            <div class="page-head">
+                <div class="grow">
+                    {back}
+                    <h1>{move || name(&title.read())}</h1>
+                    {about.map(|about| view! { <p class="muted">{move || name(&about.read())}</p> })}
+                </div>
+                {actions.map(|actions| view! { <div class="row wrap">{actions}</div> })}
+            </div>
+            {children()}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn not_found() -> AnyView {
+    let advice = "Check the address, or choose an area from the navigation.";
+    view! { <Page title="Not found">{empty("search", "Nothing is at this address", advice)}</Page> }
+        .into_any()
+}

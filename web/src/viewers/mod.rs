@@ -1,0 +1,15 @@
+//! Ways to show content that others wrote. None of them ever turns it into markup of the app's page.
+
+mod code;
+mod diff;
+mod file;
+mod highlight;
+mod json;
+mod markdown;
+mod table;
+
+pub use code::{snippet, source};
+pub use diff::diff;
+pub use file::{Format, image, text_file};
+pub use json::{details, items_or_unexpected, json_tree, unexpected};
+pub use markdown::markdown;
