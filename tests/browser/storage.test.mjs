@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import {
+  button,
+  downloaded,
+  eventually,
+  field,
+  follow,
+  link,
+  openApp,
+  openSandbox,
+  see,
+  send,
+} from "../support/browser.mjs";
+
+const fixture = (name) => JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8"));
+const CONVERSATION = "#/agents/ag_01K5ANDB0X0000000000000001/c1";
+
+/** Fills the profile's storage before the app first runs. */
+const seeded = (stored) => async (context, server) => {
+  const page = await context.newPage();
+  await page.goto(new URL("/config.json", server.url).href);
+  await page.evaluate(async ({ database, localStorage: texts }) => {
+    Object.assign(localStorage, texts);
+    const request = indexedDB.open("endue-client", database.version);
+    request.addEventListener("upgradeneeded", () => {
+      const store = request.result.createObjectStore("records");
+      for (const [key, value] of Object.entries(database.records)) store.put(JSON.stringify(value), key);
+    });
+    await new Promise((resolve) => request.addEventListener("success", resolve));
+  }, stored);
+  await page.close();
+};
+
+const storedKeys = (page) =>
+  page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await done(indexedDB.open("endue-client"));
+    return done(database.transaction("records").objectStore("records").getAllKeys());
+  });
+
+async function converse(page) {
+  await follow(page, "Concierge");
+  await send(page, "Still working?");
+  await button(page, "Copy answer").waitFor();
+}
+
+test("data stored in format 1 opens, and exports in format 1", async (t) => {
+  const { page } = await openApp(t, { prepare: seeded(fixture("storage-1")), at: CONVERSATION });
+  await see(page, "An old answer.");
+  await see(page, "The connection dropped.");
+  assert.equal(await field(page, "Message").inputValue(), "An old draft");
+  await button(page, "Export").click();
+  const { text } = await downloaded(page, () => button(page, "JSON").click());
+  assert.deepEqual(JSON.parse(text), fixture("export-1"));
+
+  await link(page, "Spaces").click();
+  await follow(page, "Inbox");
+  await see(page, "An old mention");
+});
+
+test("a database from a newer version is left untouched, and the app says so", async (t) => {
+  const newer = { database: { version: 2, records: { future: "kept" } }, localStorage: {} };
+  const { page } = await openSandbox(t, { prepare: seeded(newer) });
+  await see(page, "A newer version of this app");
+  await converse(page);
+  assert.deepEqual(await storedKeys(page), ["future"]);
+});
+
+test("a damaged record is reported and kept, and the others open", async (t) => {
+  const stored = fixture("storage-1");
+  stored.database.records["turn/sandbox/c1/t0"] = { question: 7 };
+  const { page } = await openApp(t, { prepare: seeded(stored), at: CONVERSATION });
+  await see(page, "A stored record is damaged");
+  await see(page, "An old answer.");
+  assert.ok((await storedKeys(page)).includes("turn/sandbox/c1/t0"));
+});
+
+test("with storage turned off, the app says so and works for as long as the tab lives", async (t) => {
+  const prepare = (context) =>
+    context.addInitScript(() => {
+      for (const name of ["indexedDB", "localStorage", "sessionStorage"]) {
+        Object.defineProperty(window, name, {
+          get() {
+            throw new DOMException("Access is denied.", "SecurityError");
+          },
+        });
+      }
+    });
+  const { page } = await openSandbox(t, { prepare });
+  await see(page, "storage cannot be used");
+  await converse(page);
+});
+
+test("with a full quota, the answer is shown and can still be exported", async (t) => {
+  const prepare = async (context, server) => {
+    const devtools = await context.newCDPSession(await context.newPage());
+    await devtools.send("Storage.overrideQuotaForOrigin", {
+      origin: new URL(server.url).origin,
+      quotaSize: 1,
+    });
+  };
+  const { page } = await openSandbox(t, { prepare });
+  await converse(page);
+  await see(page, "storage is full");
+  await button(page, "Export").click();
+  assert.match((await downloaded(page, () => button(page, "Markdown").click())).text, /Still working\?/);
+});
+
+test("a conversation of 2,000 messages is shown a page at a time", async (t) => {
+  const stored = fixture("storage-1");
+  const { records } = stored.database;
+  for (let number = 1000; number < 2000; number++) {
+    records[`turn/sandbox/c1/u${number}`] = {
+      ...records["turn/sandbox/c1/t1"],
+      question: `Number ${number}`,
+    };
+  }
+  const { page } = await openApp(t, { prepare: seeded(stored), at: CONVERSATION });
+  const ends = async () => {
+    const questions = await page.locator(".question").allInnerTexts();
+    return [questions[0], questions.at(-1)];
+  };
+  await eventually(ends, ["Number 1980", "Number 1999"]);
+  await button(page, "Earlier messages").click();
+  await eventually(ends, ["Number 1960", "Number 1979"]);
+  await button(page, "Later messages").click();
+  await eventually(ends, ["Number 1980", "Number 1999"]);
+});
