@@ -109,4 +109,8 @@ need_test_tools() {
   need_build_tools
   need_trunk
   need_packages tests
+  # The tests import the package by its name, through its own `exports`.
+  mkdir -p "$ROOT/tests/node_modules/endue-client"
+  ln -sfn ../../../dist "$ROOT/tests/node_modules/endue-client/dist"
+  ln -sf ../../../package.json "$ROOT/tests/node_modules/endue-client/package.json"
 }

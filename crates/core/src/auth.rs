@@ -1,7 +1,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use crate::{LocalFuture, Result, error};
+use crate::{Json, LocalFuture, Result, error};
 
 /// How a client proves who it is.
 #[derive(Clone)]
@@ -130,8 +130,6 @@ pub(crate) fn is_distinctive(secret: &str) -> bool {
     secret.len() >= 8
 }
 
-pub(crate) fn redact<'a>(text: &str, secrets: impl Iterator<Item = &'a str>) -> String {
-    secrets
-        .filter(|secret| is_distinctive(secret))
-        .fold(text.into(), |text: String, secret| text.replace(secret, MASK))
+pub(crate) fn redact<'a, J: Json>(text: J, secrets: impl Iterator<Item = &'a str>) -> J {
+    secrets.filter(|secret| is_distinctive(secret)).fold(text, |text, secret| text.replace(secret, MASK))
 }

@@ -1,7 +1,9 @@
 //! What the core needs from the place where it runs.
 
 use std::pin::Pin;
+use std::time::UNIX_EPOCH;
 
+use crate::time::iso_time;
 use crate::{Json, Result};
 
 /// A duration, or a time since the Unix epoch, in milliseconds.
@@ -37,6 +39,18 @@ pub trait Host: Clone + 'static {
 
     /// `url` made absolute and normalised by the WHATWG rules, or `None` if it is invalid.
     fn resolve_url(&self, url: &str, base: Option<&str>) -> Option<String>;
+
+    /// The time in an HTTP date or an ISO 8601 one. A host that can read dates saves their code.
+    fn parse_time(&self, text: &str) -> Option<Millis> {
+        let time =
+            httpdate::parse_http_date(text).ok().or_else(|| humantime::parse_rfc3339_weak(text).ok())?;
+        Some(time.duration_since(UNIX_EPOCH).ok()?.as_millis() as Millis)
+    }
+
+    /// A time in ISO 8601, in whole seconds and UTC.
+    fn format_time(&self, time: Millis) -> String {
+        iso_time(time)
+    }
 
     /// Whether a browser's CORS rules stand between this host and `url`.
     fn is_cross_origin(&self, _url: &str) -> bool {

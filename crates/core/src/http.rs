@@ -1,7 +1,5 @@
 //! The pieces of HTTP that MCP and the sign-ins share.
 
-use std::time::UNIX_EPOCH;
-
 use crate::host::{Request, Response};
 use crate::json::Bytes;
 use crate::time::{spoken, within};
@@ -56,11 +54,6 @@ pub(crate) fn is_success(status: u16) -> bool {
     (200..300).contains(&status)
 }
 
-/// The time in a header such as `Date`.
-pub(crate) fn parse_date(text: &str) -> Option<Millis> {
-    Some(httpdate::parse_http_date(text).ok()?.duration_since(UNIX_EPOCH).ok()?.as_secs() * 1000)
-}
-
 /// Whole or fractional seconds, rounded up.
 fn parse_seconds(text: &str) -> Option<Millis> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
@@ -72,11 +65,11 @@ fn parse_seconds(text: &str) -> Option<Millis> {
 }
 
 /// How long `Retry-After` asks for. A date is read against the server's own clock.
-pub(crate) fn retry_after(response: &impl Response, now: Millis) -> Option<Millis> {
+pub(crate) fn retry_after<H: Host>(host: &H, response: &H::Response) -> Option<Millis> {
     let value = response.header("retry-after")?;
     parse_seconds(&value).or_else(|| {
-        let server_now = response.header("date").and_then(|date| parse_date(&date));
-        Some(parse_date(&value)?.saturating_sub(server_now.unwrap_or(now)))
+        let server_now = response.header("date").and_then(|date| host.parse_time(&date));
+        Some(host.parse_time(&value)?.saturating_sub(server_now.unwrap_or(host.now())))
     })
 }
 
@@ -137,7 +130,7 @@ pub(crate) async fn failure<H: Host>(host: &H, mut response: H::Response) -> Err
     let status = response.status();
     let body = read_text::<H>(&mut response, MAX_ERROR_BYTES).await.unwrap_or_else(|_| Json::string(""));
     let mut error = status_error(status, &body);
-    error.retry_after_ms = retry_after(&response, host.now());
+    error.retry_after_ms = retry_after(host, &response);
     error
 }
 
@@ -164,12 +157,15 @@ pub(crate) fn status_error<J: Json>(status: u16, body: &J) -> Error {
 }
 
 /// A short exchange outside MCP: a sign-in step or a well-known document.
-pub(crate) struct Fetched<H: Host> {
+pub struct Fetched<H: Host> {
+    /// The response, for its status and headers.
     pub response: H::Response,
+    /// Its body, as a string.
     pub body: H::Json,
 }
 
 impl<H: Host> Fetched<H> {
+    /// Sends a request and reads up to 1 MiB of its reply, within 30 s.
     pub async fn send(host: &H, request: &Request<H::Json>) -> Result<Self> {
         let exchange = async {
             let mut response = host.send(request).await?;
@@ -183,13 +179,14 @@ impl<H: Host> Fetched<H> {
         within(host, DOCUMENT_TIMEOUT, exchange, too_late).await.map_err(Self::harmless)
     }
 
+    /// The JSON object at `url`.
     pub async fn get(host: &H, url: &str) -> Result<H::Json> {
         let headers = H::Json::object().with_text("accept", "application/json");
         let request = Request { method: "GET", url: url.into(), headers, body: None, is_write: false };
         Self::send(host, &request).await?.document()
     }
 
-    pub async fn post(host: &H, url: &str, headers: H::Json, body: Option<&str>) -> Result<Self> {
+    pub(crate) async fn post(host: &H, url: &str, headers: H::Json, body: Option<&str>) -> Result<Self> {
         let headers = headers.with_text("accept", "application/json, text/event-stream");
         let request = Request {
             method: "POST",

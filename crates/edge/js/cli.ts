@@ -6,6 +6,8 @@ import { DEFAULT_PORT, explainPortError, readSettings, UsageError } from "./sett
 /** Each subcommand is the module dist/commands/<name>.js, which exports `main(args)`. */
 const COMMANDS: Record<string, string> = {
   worker: "FOLDER    write a Cloudflare Worker, ready for wrangler deploy",
+  types: "URL [--out FILE]   write TypeScript types for a server's tools",
+  doctor: "                  check Endue, read-only, against this client's assumptions",
 };
 
 const HELP = `Usage: endue-client [--port PORT]

@@ -136,11 +136,18 @@ export function describe(error) {
 /** @param {string} url @param {string | undefined} base */
 export function resolveUrl(url, base) {
   try {
-    return new URL(url, base ?? pageOrigin()).href;
+    // Only a path is taken to be on the page's origin: "example.com/mcp" is a mistake.
+    return new URL(url, base ?? (url.startsWith("/") ? pageOrigin() : undefined)).href;
   } catch {
     return undefined;
   }
 }
+
+export const now = () => Date.now();
+/** `Date.parse` would find a date in "-1" too. @param {string} text */
+export const parseTime = (text) => (/\d\d:\d\d/.test(text) ? Date.parse(text) : NaN);
+/** @param {number} time */
+export const formatTime = (time) => `${new Date(time).toJSON()?.slice(0, 19)}Z`;
 
 /** Defined where CORS applies: in pages and Web Workers. */
 export const pageOrigin = () =>

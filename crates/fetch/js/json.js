@@ -87,15 +87,11 @@ export function matches(text, pattern) {
   }
 }
 
-const decoder = new TextDecoder();
-
-/** Decoding once is several times quicker than decoding piece by piece. @param {Uint8Array[]} parts */
-export function decode(parts) {
-  if (parts.length === 1) return decoder.decode(parts[0]);
-  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
-  parts.reduce((offset, part) => (whole.set(part, offset), offset + part.length), 0);
-  return decoder.decode(whole);
-}
+/** @param {unknown} text @param {string} needle @param {string} replacement */
+export const replace = (text, needle, replacement) =>
+  typeof text === "string" ? text.replaceAll(needle, () => replacement) : "";
+export const newArray = () => [];
+export const newObject = () => ({});
 
 // Unrolled, because V8 runs `\d{16}` many times slower.
 const SIXTEEN_DIGITS = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;

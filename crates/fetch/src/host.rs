@@ -6,7 +6,7 @@ use endue_core::{Error, Host, Json, LocalFuture, Millis, Result, error};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 
 use crate::pending::Pending;
-use crate::{Chunk, JsJson, io};
+use crate::{Chunk, JsJson, executor, io};
 
 /// The failures after which a request is known not to have left.
 const NEVER_CONNECTED: &str = "ECONNREFUSED|ENOTFOUND|EAI_AGAIN|CONNECT_TIMEOUT|ConnectionRefused";
@@ -33,9 +33,10 @@ impl Fetch {
         let sent = Pending::new(|key| io::send(key, exchange.handle(), &self.function, url, &init.0));
         let response = sent.await.map_err(|thrown| {
             // The query may hold a key, and some runtimes quote the whole URL.
-            let reason = io::describe(&thrown).replace(url, origin(url));
-            let mut error = error!(Network, "The connection to {} failed: {reason}.", origin(url));
-            error.outcome_unknown = JsJson::string(&reason).matches(NEVER_CONNECTED) != Some(true);
+            let reason = JsJson::string(&io::describe(&thrown)).replace(url, origin(url));
+            let mut error =
+                error!(Network, "The connection to {} failed: {}.", origin(url), reason.to_plain_text());
+            error.outcome_unknown = reason.matches(NEVER_CONNECTED) != Some(true);
             error
         })?;
         match u16::try_from(io::status_of(&response)) {
@@ -66,7 +67,7 @@ impl Host for Fetch {
     }
 
     fn now(&self) -> Millis {
-        js_sys::Date::now() as Millis
+        io::now() as Millis
     }
 
     async fn sleep(&self, duration: Millis) {
@@ -79,12 +80,19 @@ impl Host for Fetch {
     }
 
     fn spawn(&self, task: LocalFuture<'static, ()>) {
-        wasm_bindgen_futures::spawn_local(task);
+        executor::spawn(task);
     }
 
     fn resolve_url(&self, url: &str, base: Option<&str>) -> Option<String> {
-        // Only a path is taken to be on the page's origin: "example.com/mcp" is a mistake.
-        (base.is_some() || url.contains("://") || url.starts_with('/')).then(|| io::resolve_url(url, base))?
+        io::resolve_url(url, base)
+    }
+
+    fn parse_time(&self, text: &str) -> Option<Millis> {
+        Some(io::parse_time(text)).filter(|time| *time >= 0.0).map(|time| time as Millis)
+    }
+
+    fn format_time(&self, time: Millis) -> String {
+        io::format_time(time as f64)
     }
 
     fn is_cross_origin(&self, url: &str) -> bool {
@@ -129,7 +137,7 @@ impl Response for FetchResponse {
     async fn chunk(&mut self) -> Result<Option<Chunk>> {
         let exchange = self.exchange.handle();
         let result = Pending::new(|key| io::read(key, exchange, &self.response)).await.map_err(broken)?;
-        Ok(io::chunk_of(exchange, &result).map(Chunk))
+        Ok(io::chunk_of(exchange, &result).map(|bytes| Chunk(bytes.into())))
     }
 
     fn release(mut self) {

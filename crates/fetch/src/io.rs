@@ -1,7 +1,8 @@
 //! The functions of `js/io.js`. Those that take a `key` return a ticket for a `Pending`.
 
-use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
+
+use crate::json::Present;
 
 #[wasm_bindgen(module = "/js/io.js")]
 extern "C" {
@@ -25,10 +26,15 @@ extern "C" {
     pub fn header(response: &JsValue, name: &str) -> Option<String>;
     pub fn read(key: usize, exchange: &JsValue, response: &JsValue) -> JsValue;
     #[wasm_bindgen(js_name = chunkOf)]
-    pub fn chunk_of(exchange: &JsValue, result: &JsValue) -> Option<Uint8Array>;
+    pub fn chunk_of(exchange: &JsValue, result: &JsValue) -> Option<Present>;
     pub fn abort(exchange: &JsValue);
     pub fn release(exchange: &JsValue, response: &JsValue);
 
+    pub fn now() -> f64;
+    #[wasm_bindgen(js_name = parseTime)]
+    pub fn parse_time(text: &str) -> f64;
+    #[wasm_bindgen(js_name = formatTime)]
+    pub fn format_time(time: f64) -> String;
     pub fn describe(error: &JsValue) -> String;
     #[wasm_bindgen(js_name = resolveUrl)]
     pub fn resolve_url(url: &str, base: Option<&str>) -> Option<String>;

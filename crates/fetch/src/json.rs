@@ -1,9 +1,11 @@
 use std::cell::Cell;
 
 use endue_core::Json;
-use endue_core::json::{Bytes, Kind};
-use js_sys::Uint8Array;
+use endue_core::json::Kind;
+
 use wasm_bindgen::prelude::*;
+
+use crate::bytes::{Chunk, decode, from_base64};
 
 #[wasm_bindgen(module = "/js/json.js")]
 extern "C" {
@@ -26,7 +28,11 @@ extern "C" {
     fn contains(text: &JsValue, needle: &str) -> bool;
     fn join(pieces: &JsValue, slot: usize) -> JsValue;
     fn matches(text: &JsValue, pattern: &str) -> Option<bool>;
-    fn decode(parts: &JsValue) -> JsValue;
+    fn replace(text: &JsValue, needle: &str, replacement: &str) -> JsValue;
+    #[wasm_bindgen(js_name = newArray)]
+    fn new_array() -> JsValue;
+    #[wasm_bindgen(js_name = newObject)]
+    fn new_object() -> JsValue;
     fn parse(text: &JsValue) -> JsValue;
     fn stringify(value: &JsValue) -> JsValue;
 }
@@ -58,27 +64,6 @@ impl JsJson {
     }
 }
 
-/// Bytes that live in JavaScript.
-pub struct Chunk(pub(crate) Uint8Array);
-
-impl Bytes for Chunk {
-    fn copy_of(bytes: &[u8]) -> Self {
-        Self(bytes.into())
-    }
-
-    fn size(&self) -> usize {
-        self.0.length() as usize
-    }
-
-    fn to_vec(&self) -> Vec<u8> {
-        self.0.to_vec()
-    }
-
-    fn slice(&self, start: usize, end: usize) -> Self {
-        Self(self.0.subarray(start as u32, end as u32))
-    }
-}
-
 impl Json for JsJson {
     type Bytes = Chunk;
 
@@ -99,11 +84,11 @@ impl Json for JsJson {
     }
 
     fn array() -> Self {
-        Self(js_sys::Array::new().into())
+        Self(new_array())
     }
 
     fn object() -> Self {
-        Self(js_sys::Object::new().into())
+        Self(new_object())
     }
 
     fn from_utf8(parts: &[Chunk]) -> Self {
@@ -185,6 +170,14 @@ impl Json for JsJson {
 
     fn contains(&self, needle: &str) -> bool {
         contains(&self.0, needle)
+    }
+
+    fn replace(&self, needle: &str, replacement: &str) -> Self {
+        Self(replace(&self.0, needle, replacement))
+    }
+
+    fn decode_base64(&self) -> Option<Chunk> {
+        from_base64(&self.0).map(|bytes| Chunk(bytes.into()))
     }
 
     fn matches(&self, pattern: &str) -> Option<bool> {

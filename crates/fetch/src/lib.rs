@@ -11,7 +11,9 @@
 
 #![warn(missing_docs)]
 
+mod bytes;
 mod callback;
+mod executor;
 mod host;
 mod io;
 mod json;
@@ -19,7 +21,9 @@ mod pending;
 mod relay;
 mod storage;
 
+pub use bytes::Chunk;
 pub use callback::Callback;
+pub use executor::on_crash;
 pub use host::{Fetch, FetchResponse};
-pub use json::{Chunk, JsJson};
+pub use json::JsJson;
 pub use storage::JsStorage;

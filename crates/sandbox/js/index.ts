@@ -1,5 +1,5 @@
 import { load } from "#load";
-import init, { Simulation } from "#wasm/sandbox";
+import { initSync, Simulation } from "#wasm/sandbox";
 import type { Sandbox, SandboxOptions } from "./types.ts";
 
 export type { Exchange, Fault, Run, Sandbox, SandboxOptions } from "./types.ts";
@@ -33,7 +33,7 @@ export function sandbox(options: SandboxOptions = {}): Sandbox {
   const now = () => Date.now() + advanced;
 
   async function ready() {
-    if (!simulation) await load(init);
+    if (!simulation) await load(initSync);
     return (simulation ??= new Simulation(JSON.stringify(options), now()));
   }
 

@@ -5,7 +5,7 @@ use super::tools::ListInbox;
 use super::{Endue, Input, Tool, WaitOptions};
 use crate::json::Kind;
 use crate::paging::items_of;
-use crate::time::{Priority, iso_time};
+use crate::time::Priority;
 use crate::{CallOptions, Host, Json, Millis, Result, error};
 
 const CHECKPOINT_VERSION: f64 = 1.0;
@@ -107,7 +107,9 @@ impl<H: Host> Inbox<H> {
         let mut seen = H::Json::array();
         self.seen.iter().for_each(|id| seen.push(Json::string(id)));
         // Endue's default window moves on, so the checkpoint pins where it began.
-        let window = || H::Json::string(&iso_time(self.began.saturating_sub(DEFAULT_WINDOW)));
+        let window = || {
+            H::Json::string(&self.endue.client.host().format_time(self.began.saturating_sub(DEFAULT_WINDOW)))
+        };
         let since = self.arguments.field("since").unwrap_or_else(window);
         self.arguments
             .members()

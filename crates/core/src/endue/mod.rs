@@ -5,6 +5,7 @@
 //! [`Endue::read_text`], [`Endue::wait_for_work`] and [`Endue::watch_inbox`].
 
 mod ask;
+pub mod audit;
 mod client;
 pub mod declaration;
 mod inbox;

@@ -1,8 +1,5 @@
 //! Reading a whole file from the Outputs library.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-
 use super::results::OutputPiece;
 use super::tools::ReadOutput;
 use super::{Endue, Tool};
@@ -12,18 +9,18 @@ use crate::{CallOptions, Error, Host, Json, Result, error};
 
 /// A picture from the Outputs library.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Image {
+pub struct Image<Bytes> {
     /// Its media type, such as `image/png`.
     pub content_type: String,
-    /// The file.
-    pub bytes: Vec<u8>,
+    /// The file, on the host's side.
+    pub bytes: Bytes,
 }
 
 impl<J: Json> OutputPiece<J> {
     /// The picture, if the file came as one.
-    pub fn decode_image(&self) -> Option<Image> {
+    pub fn decode_image(&self) -> Option<Image<J::Bytes>> {
         let image = self.0.field("image")?;
-        let bytes = STANDARD.decode(image.text("data")?).ok()?;
+        let bytes = image.field("data")?.decode_base64()?;
         Some(Image { content_type: image.text("mimeType").or_else(|| self.content_type())?, bytes })
     }
 
@@ -113,7 +110,11 @@ impl<H: Host> Endue<H> {
     }
 
     /// A PNG, JPEG, GIF or WebP file of up to 1 MB.
-    pub async fn read_image(&self, output_id: &str, options: &CallOptions<H::Json>) -> Result<Image> {
+    pub async fn read_image(
+        &self,
+        output_id: &str,
+        options: &CallOptions<H::Json>,
+    ) -> Result<Image<<H::Json as Json>::Bytes>> {
         let arguments = H::Json::object().with_text("output_id", output_id);
         let piece = OutputPiece(self.call_spec(ReadOutput::SPEC, arguments, options).await?);
         piece.decode_image().ok_or_else(|| piece.is_not("an image"))

@@ -1,7 +1,6 @@
 //! DIDWba sign-in, as Endue's document gives it.
 
 use std::cell::{Cell, RefCell};
-use std::time::UNIX_EPOCH;
 
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -9,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::{Identity, canonicalize};
 use crate::auth::is_token;
 use crate::host::Response;
-use crate::http::{Fetched, challenge_parameter, limit_reset, origin, parse_date, retry_after, web_url};
+use crate::http::{Fetched, challenge_parameter, limit_reset, origin, retry_after, web_url};
 use crate::time::{Turns, iso_time, renewal_time};
 use crate::{Credential, CredentialKind, Host, Json, LocalFuture, Millis, Refusal, Result, error};
 
@@ -85,7 +84,7 @@ impl<H: Host> DidSignIn<H> {
             let (reply, server_now) = self.attempt(by_fragment).await?;
             let status = reply.response.status();
             let now = self.host.now();
-            let wait = retry_after(&reply.response, now)
+            let wait = retry_after(&self.host, &reply.response)
                 .or(limit_reset(&reply.response, now))
                 .unwrap_or(LONGEST_RATE_WAIT);
             match reply.document() {
@@ -116,8 +115,11 @@ impl<H: Host> DidSignIn<H> {
     async fn attempt(&self, by_fragment: bool) -> Result<(Fetched<H>, Millis)> {
         let challenge = Fetched::post(&self.host, &self.url, Json::object(), None).await?;
         // The timestamp has to be within five minutes of Endue's clock, whatever ours says.
-        let server_now =
-            challenge.response.header("date").and_then(|date| parse_date(&date)).unwrap_or(self.host.now());
+        let server_now = challenge
+            .response
+            .header("date")
+            .and_then(|date| self.host.parse_time(&date))
+            .unwrap_or(self.host.now());
         let status = challenge.response.status();
         if status == 429 || status >= 500 {
             return Ok((challenge, server_now));
@@ -143,7 +145,7 @@ impl<H: Host> DidSignIn<H> {
         // If the expiry cannot be read, or seems past already, a 401 will tell.
         let lifetime = reply
             .field("expires_at")
-            .and_then(|time| read_time(&time.to_plain_text())?.checked_sub(server_now));
+            .and_then(|time| read_time(&self.host, &time.to_plain_text())?.checked_sub(server_now));
         let renew_at = lifetime.map(|lifetime| renewal_time(self.host.now(), lifetime));
         self.token.replace(Some(Token { value: value.clone(), renew_at }));
         Ok(value)
@@ -151,14 +153,11 @@ impl<H: Host> DidSignIn<H> {
 }
 
 /// ISO 8601, or seconds or milliseconds since the epoch.
-fn read_time(text: &str) -> Option<Millis> {
+fn read_time(host: &impl Host, text: &str) -> Option<Millis> {
     const EARLIEST_IN_MILLISECONDS: Millis = 100_000_000_000;
     match text.split('.').next()?.parse::<Millis>() {
         Ok(number) => Some(if number < EARLIEST_IN_MILLISECONDS { number * 1000 } else { number }),
-        Err(_) => {
-            Some(humantime::parse_rfc3339_weak(text).ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis()
-                as Millis)
-        }
+        Err(_) => host.parse_time(text),
     }
 }
 

@@ -30,6 +30,8 @@ pub trait Bytes: Sized + 'static {
     fn to_vec(&self) -> Vec<u8>;
     /// The bytes from `start` up to `end`.
     fn slice(&self, start: usize, end: usize) -> Self;
+    /// The bytes in padded standard base64.
+    fn to_base64(&self) -> String;
 }
 
 /// A JSON value. Text is a JSON string, so that it can stay with the host as well.
@@ -91,6 +93,11 @@ pub trait Json: Clone + 'static {
     fn join(&self, separator: &'static str) -> Self;
     /// Whether this string contains `needle`.
     fn contains(&self, needle: &str) -> bool;
+    /// This string with each `needle` replaced.
+    #[must_use]
+    fn replace(&self, needle: &str, replacement: &str) -> Self;
+    /// The bytes that this string spells in base64.
+    fn decode_base64(&self) -> Option<Self::Bytes>;
     /// Whether this string matches a regular expression, or `None` if the expression is invalid.
     fn matches(&self, pattern: &str) -> Option<bool>;
 

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use regex_lite::{Captures, Regex};
 use serde_json::{Map, Value};
 
@@ -41,6 +43,10 @@ impl Bytes for Vec<u8> {
 
     fn to_vec(&self) -> Vec<u8> {
         self.clone()
+    }
+
+    fn to_base64(&self) -> String {
+        STANDARD.encode(self)
     }
 
     fn slice(&self, start: usize, end: usize) -> Self {
@@ -167,6 +173,14 @@ impl Json for Value {
 
     fn contains(&self, needle: &str) -> bool {
         self.as_str().is_some_and(|text| text.contains(needle))
+    }
+
+    fn replace(&self, needle: &str, replacement: &str) -> Self {
+        self.as_str().unwrap_or_default().replace(needle, replacement).into()
+    }
+
+    fn decode_base64(&self) -> Option<Vec<u8>> {
+        STANDARD.decode(self.as_str()?).ok()
     }
 
     fn matches(&self, pattern: &str) -> Option<bool> {

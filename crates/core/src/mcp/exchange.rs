@@ -215,7 +215,7 @@ impl<H: Host> Client<H> {
     fn limit_wait(&self, call: &Call<'_, H::Json>, response: &H::Response, earlier: u32) -> Millis {
         let now = self.0.host.now();
         let window = self.rate_limit().map(|rate| rate.window_ms);
-        let wait = retry_after(response, now).or_else(|| limit_reset(response, now)).or(window);
+        let wait = retry_after(&self.0.host, response).or_else(|| limit_reset(response, now)).or(window);
         let wait = wait.unwrap_or(1_000 << earlier);
         if window.is_some_and(|window| wait <= window) {
             call.quota.unwrap_or(&self.0.pacer).hold_until(now + wait);

@@ -1,11 +1,8 @@
 //! From 2026-07-28 on, headers repeat parts of a request, so that proxies need not read its body.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-
 use crate::Json;
 use crate::http::{is_header_name, is_header_value};
-use crate::json::Kind;
+use crate::json::{Bytes, Kind};
 
 const ANNOTATION: &str = "x-mcp-header";
 const MAX_DEPTH: usize = 64;
@@ -17,8 +14,8 @@ pub(super) fn standard_headers<J: Json>(method: &str, params: &J) -> Vec<(String
         "resources/read" => params.text("uri"),
         _ => None,
     };
-    let mut headers = vec![("mcp-method".into(), encode(method))];
-    headers.extend(name.map(|name| ("mcp-name".into(), encode(&name))));
+    let mut headers = vec![("mcp-method".into(), encode::<J>(method))];
+    headers.extend(name.map(|name| ("mcp-name".into(), encode::<J>(&name))));
     headers
 }
 
@@ -27,7 +24,7 @@ pub(super) fn parameter_headers<J: Json>(plan: &J, arguments: &J) -> Vec<(String
     let header = |name: J| {
         let value = plan.entry(&name)?.items().try_fold(arguments.clone(), |value, key| value.entry(&key))?;
         let name = name.to_text().filter(|name| is_header_name(name) && value.kind() != Kind::Null)?;
-        Some((["mcp-param-", &name].concat(), encode(&value.to_plain_text())))
+        Some((["mcp-param-", &name].concat(), encode::<J>(&value.to_plain_text())))
     };
     plan.keys().items().filter_map(header).collect()
 }
@@ -76,11 +73,11 @@ fn collect<J: Json>(schema: &J, path: Option<&[J]>, depth: usize, plan: &mut J) 
     Some(())
 }
 
-fn encode(value: &str) -> String {
+fn encode<J: Json>(value: &str) -> String {
     let looks_encoded = value.starts_with("=?base64?") && value.ends_with("?=");
     if is_header_value(value) && value.trim_ascii() == value && !looks_encoded {
         value.into()
     } else {
-        ["=?base64?", &STANDARD.encode(value), "?="].concat()
+        ["=?base64?", &J::Bytes::copy_of(value.as_bytes()).to_base64(), "?="].concat()
     }
 }

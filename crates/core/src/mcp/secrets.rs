@@ -2,7 +2,7 @@
 
 use super::Client;
 use crate::auth::{is_distinctive, redact};
-use crate::{Auth, Error, Host, Json};
+use crate::{Auth, Details, Error, Host, Json};
 
 impl<H: Host> Client<H> {
     fn secrets(&self) -> Vec<String> {
@@ -12,7 +12,7 @@ impl<H: Host> Client<H> {
         }
         for (name, value) in &self.0.config.headers {
             if H::Json::string(name).matches("auth|key|token|secret|cookie|password") == Some(true) {
-                secrets.extend(value.rsplit(' ').next().map(str::to_owned));
+                secrets.push(value.split_once(' ').map_or(value.as_str(), |(_scheme, secret)| secret).into());
             }
         }
         secrets.retain(|secret| is_distinctive(secret));
@@ -21,12 +21,15 @@ impl<H: Host> Client<H> {
 
     /// Servers quote the key that they refuse, and errors end up in logs.
     pub(super) fn redacted(&self, mut error: Error) -> Error {
-        error.message = self.redacted_text(&error.message);
-        error.result = error.result.as_deref().map(|result| self.redacted_text(result));
+        let Details { message, result, .. } = &mut *error;
+        for text in result.iter_mut().chain([message]) {
+            *text = self.redacted_text(Json::string(text)).to_plain_text();
+        }
+
         error
     }
 
-    pub(super) fn redacted_text(&self, text: &str) -> String {
+    pub(super) fn redacted_text(&self, text: H::Json) -> H::Json {
         redact(text, self.secrets().iter().map(String::as_str))
     }
 

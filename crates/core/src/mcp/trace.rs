@@ -24,7 +24,7 @@ impl<H: Host> Client<H> {
             let event = describe(
                 H::Json::object().with_text("type", kind).with_some("at", self.0.host.now().to_json()),
             );
-            if let Some(event) = H::Json::string(&self.redacted_text(&event.to_json_text())).parse() {
+            if let Some(event) = event.stringify().and_then(|text| self.redacted_text(text).parse()) {
                 on_trace(event);
             }
         }

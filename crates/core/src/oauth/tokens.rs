@@ -44,7 +44,7 @@ impl<H: Host> OAuth<H> {
             let sent =
                 fields.iter().filter(|(name, _)| matches!(*name, "code" | "code_verifier" | "refresh_token"));
             let secrets = sent.map(|(_, value)| *value).chain([secret]);
-            reply.body = Json::string(&crate::auth::redact(&reply.body.to_plain_text(), secrets));
+            reply.body = crate::auth::redact(reply.body, secrets);
         }
         Ok(reply)
     }

@@ -106,8 +106,10 @@ impl<'a, J: Json> Walk<'a, J> {
     /// Records an issue, with `{}` in the message standing for `detail`. Always false.
     fn report(&mut self, path: &Path<J>, message: &str, detail: &J) -> bool {
         if !self.trying && self.issues.len() < MAX_ISSUES {
-            self.issues
-                .push(Issue { path: path.text(), message: message.replace("{}", &detail.to_plain_text()) });
+            self.issues.push(Issue {
+                path: path.text(),
+                message: J::string(message).replace("{}", &detail.to_plain_text()).to_plain_text(),
+            });
         }
         false
     }

@@ -157,7 +157,7 @@ impl<J: Json> Schema<J> {
         let argument = &rule.argument;
         match keyword {
             Type => {
-                let names = argument.to_json_text();
+                let names = argument.stringify()?;
                 rule.number =
                     TYPES.iter().rfold(0, |bits, name| bits << 1 | u8::from(names.contains(name))).into();
             }

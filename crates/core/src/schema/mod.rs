@@ -25,7 +25,7 @@ fn resolve<J: Json>(root: &J, reference: &str) -> Option<J> {
         return all.find(|definition| definition.text("$anchor").as_deref() == Some(pointer));
     }
     pointer.split('/').skip(1).try_fold(root.clone(), |value, step| {
-        let key = J::string(&step.replace("~1", "/").replace("~0", "~"));
+        let key = J::string(step).replace("~1", "/").replace("~0", "~");
         value.entry(&key).or_else(|| value.at(step.parse::<u32>().ok()? as usize))
     })
 }

@@ -10,10 +10,8 @@ const MAX_DEPTH: usize = 12;
 const MAX_REFERENCES: u32 = 2_000;
 
 /// The type of the values that fit `schema`, indented to stand `level` levels deep.
-///
-/// A schema with `x-typescript` stands for that name, but only if `trusted`.
-pub fn type_of(schema: &Value, level: usize, trusted: bool) -> String {
-    Writer { root: schema, open: Vec::new(), references: 0, trusted }.write(schema, level)
+pub fn type_of(schema: &Value, level: usize) -> String {
+    Writer { root: schema, open: Vec::new(), references: 0 }.write(schema, level)
 }
 
 /// A doc comment on a line of its own, or nothing.
@@ -43,7 +41,7 @@ pub fn catalog(tools: &Value) -> String {
     text.push_str("export interface Tools {\n");
     for tool in tools.items() {
         let Some(name) = tool.text("name") else { continue };
-        let side = |name| tool.field(name).map_or("unknown".into(), |schema| type_of(&schema, 2, false));
+        let side = |name| tool.field(name).map_or("unknown".into(), |schema| type_of(&schema, 2));
         text += &comment(tool.text("description").as_deref(), 1);
         text += &format!(
             "  {}: {{\n    input: {};\n    output: {};\n  }};\n",
@@ -60,16 +58,12 @@ struct Writer<'a> {
     /// The references being expanded. One that comes again is a recursion.
     open: Vec<String>,
     references: u32,
-    trusted: bool,
 }
 
 impl Writer<'_> {
     fn write(&mut self, schema: &Value, level: usize) -> String {
         if schema == false {
             return "never".into();
-        }
-        if let Some(name) = schema.text("x-typescript").filter(|_| self.trusted) {
-            return name;
         }
         if level > MAX_DEPTH {
             return "unknown".into();

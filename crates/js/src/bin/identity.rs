@@ -1,0 +1,179 @@
+//! `endue-client/identity`.
+
+#![cfg_attr(target_arch = "wasm32", no_main)]
+
+use std::rc::Rc;
+
+use endue_core::identity::{self, DidSignIn, Identity, Key, PublicKey, Signer, card};
+use endue_core::json::Bytes;
+use endue_core::{Code, Json, LocalFuture, Result, error};
+use endue_fetch::{Callback, Chunk, Fetch, JsJson};
+use endue_js::{UNDEFINED, run, serve_credential, thrown};
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+use zeroize::Zeroizing;
+
+type Thrown<T> = std::result::Result<T, JsValue>;
+
+/// A key, or the caller's signer, and its name if it has one yet.
+#[wasm_bindgen]
+#[derive(Clone)]
+pub struct Keyholder {
+    signer: Rc<dyn Signer>,
+    key: Option<Rc<Key>>,
+    identity: Option<Identity>,
+}
+
+impl From<Key> for Keyholder {
+    fn from(key: Key) -> Self {
+        let key = Rc::new(key);
+        Self { signer: key.clone(), key: Some(key), identity: None }
+    }
+}
+
+#[wasm_bindgen]
+impl Keyholder {
+    pub fn generate() -> Self {
+        Key::generate(&Fetch::default()).into()
+    }
+
+    /// From a key file's text, or from a JWK.
+    pub fn read(key: JsValue) -> Thrown<Self> {
+        thrown(Key::import(&Zeroizing::new(JsJson(key).to_plain_text()))).map(Self::from)
+    }
+
+    /// From `{publicJwk, sign}`.
+    pub fn borrow(signer: JsValue) -> Thrown<Self> {
+        let signer = JsJson(signer);
+        let public_key =
+            thrown(PublicKey::from_jwk(&signer.field("publicJwk").unwrap_or(UNDEFINED).convert()))?;
+        let sign = thrown(
+            Callback::of(&signer, "sign").ok_or_else(|| error!(InvalidInput, "The signer has no sign().")),
+        )?;
+        Ok(Self { signer: Rc::new(ForeignSigner { public_key, sign }), key: None, identity: None })
+    }
+
+    /// The same key under `{did, keyId}`.
+    pub fn named(&self, name: JsValue) -> Thrown<Self> {
+        let name = JsJson(name);
+        let key_id = name.text("keyId").unwrap_or_else(|| self.signer.public_key().thumbprint());
+        let identity =
+            thrown(Identity::new(self.signer.clone(), &name.text("did").unwrap_or_default(), &key_id))?;
+        Ok(Self { identity: Some(identity), ..self.clone() })
+    }
+
+    /// Carries out an operation that does not wait.
+    pub fn get(&self, operation: &str, argument: JsValue) -> Thrown<JsValue> {
+        thrown(self.answer(operation, &JsJson(argument))).map(|value| value.0)
+    }
+
+    /// Carries out an operation for `task`.
+    pub fn run(&self, task: JsValue, operation: String, argument: JsValue) {
+        let identity = self.identity().cloned();
+        let card = (operation == "signCard").then(|| exact(&JsJson(argument.clone())));
+        let work = async move {
+            match card {
+                Some(card) => Ok(identity?.sign_card(&card?).await?.convert()),
+                None => identity?.check_published(&Fetch::using(argument)).await.map(|()| UNDEFINED),
+            }
+        };
+        run(task, Box::pin(work));
+    }
+
+    #[wasm_bindgen(js_name = signInTo)]
+    pub fn sign_in_to(&self, url: &str, fetch: JsValue) -> Thrown<SignIn> {
+        let sign_in = DidSignIn::new(Fetch::using(fetch), thrown(self.identity())?.clone(), url);
+        thrown(sign_in).map(|sign_in| SignIn(Rc::new(sign_in)))
+    }
+}
+
+impl Keyholder {
+    fn answer(&self, operation: &str, argument: &JsJson) -> Result<JsJson> {
+        let key = || {
+            self.key
+                .as_ref()
+                .ok_or_else(|| error!(InvalidInput, "A signer's private key cannot be exported."))
+        };
+        Ok(match operation {
+            "publicJwk" => self.signer.public_key().to_jwk().convert(),
+            "privateJwk" => JsJson::string(&key()?.to_jwk()).parse().unwrap_or(UNDEFINED),
+            "privatePem" => Json::string(&key()?.to_pem()),
+            "isRevealedBy" => Json::boolean(self.signer.is_revealed_by(&argument.to_plain_text())),
+            "keyId" => self.identity.as_ref().map_or(UNDEFINED, |identity| Json::string(&identity.key_id())),
+            "documentUrl" => Json::string(self.identity()?.did().document_url()),
+            "document" => self.identity()?.document().convert(),
+            _ => self.identity()?.check_document(&argument.convert()).map(|()| UNDEFINED)?,
+        })
+    }
+
+    fn identity(&self) -> Result<&Identity> {
+        let unnamed = || {
+            error!(InvalidInput, "This identity has no DID yet. Give it one with named({{ did, keyId }}).")
+        };
+        self.identity.as_ref().ok_or_else(unnamed)
+    }
+}
+
+/// An identity's sign-in to one endpoint.
+#[wasm_bindgen]
+pub struct SignIn(Rc<DidSignIn<Fetch>>);
+
+#[wasm_bindgen]
+impl SignIn {
+    pub fn run(&self, task: JsValue, operation: String, argument: JsValue) {
+        let sign_in = self.0.clone();
+        run(task, Box::pin(async move { serve_credential(&*sign_in, &operation, &JsJson(argument)).await }));
+    }
+}
+
+#[wasm_bindgen]
+pub fn canonicalize(value: JsValue) -> Thrown<String> {
+    thrown(exact(&JsJson(value)).and_then(|value| identity::canonicalize(&value)))
+}
+
+#[wasm_bindgen(js_name = buildCard)]
+pub fn build_card(fields: JsValue) -> Thrown<JsValue> {
+    thrown(exact(&JsJson(fields)).and_then(|fields| card::build(&fields)))
+        .map(|card| card.convert::<JsJson>().0)
+}
+
+#[wasm_bindgen(js_name = verifyCard)]
+pub fn verify_card(card: JsValue, signer: JsValue) -> Thrown<bool> {
+    thrown(exact(&JsJson(card)).and_then(|card| card::verify(&card, &JsJson(signer).convert())))
+}
+
+/// A value to be signed, which must not be mended on its way.
+fn exact(value: &JsJson) -> Result<Value> {
+    serde_json::from_str(&value.to_json_text()).map_err(|_| {
+        error!(
+            InvalidInput,
+            "The value cannot be signed: it is not JSON, is nested too deeply, or has half a surrogate pair."
+        )
+    })
+}
+
+struct ForeignSigner {
+    public_key: PublicKey,
+    sign: Callback,
+}
+
+impl Signer for ForeignSigner {
+    fn public_key(&self) -> PublicKey {
+        self.public_key
+    }
+
+    fn sign<'a>(&'a self, message: &'a [u8]) -> LocalFuture<'a, Result<[u8; 64]>> {
+        Box::pin(async move {
+            let signed =
+                self.sign.ask(&JsJson(Chunk::copy_of(message).0), &UNDEFINED, Code::Unauthorized).await?;
+            let signature = Chunk(signed.0).to_vec();
+            let signature =
+                signature.try_into().ok().filter(|bytes: &[u8; 64]| self.public_key.verifies(message, bytes));
+            signature
+                .ok_or_else(|| error!(InvalidInput, "The signer's signature does not fit its publicJwk."))
+        })
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() {}

@@ -1,0 +1,178 @@
+import * as wasm from "#wasm/identity";
+import type { Credential, Fetch, Refusal, Server } from "./options.ts";
+import { PerServer } from "./per-server.ts";
+import type { Open } from "./protocol.ts";
+import { Runner } from "./runner.ts";
+
+export { McpError } from "./error.ts";
+
+const runner = new Runner(wasm.initSync, wasm.onCrash);
+
+async function loaded<T>(call: () => T): Promise<T> {
+  await runner.load();
+  return runner.now(call);
+}
+
+/** An Ed25519 public key. */
+export interface PublicJwk {
+  kty: "OKP";
+  crv: "Ed25519";
+  x: string;
+}
+
+/** An Ed25519 private key. */
+export interface PrivateJwk extends PublicJwk {
+  d: string;
+}
+
+/** The name under which a key is published. */
+export interface IdentityName {
+  /** A did:web or did:wba identifier. */
+  did: string;
+  /** The fragment or the whole id, as Endue assigned it. By default the JWK's `kid`, or the key's thumbprint. */
+  keyId?: string | undefined;
+}
+
+/** A key that signs without being shown, as in a hardware module. */
+export interface Signer {
+  /** Its public half. */
+  publicJwk: object;
+  /** The Ed25519 signature of `message`. */
+  sign(message: Uint8Array<ArrayBuffer>): Uint8Array | ArrayBuffer | Promise<Uint8Array | ArrayBuffer>;
+}
+
+/** An A2A 0.3 agent card. What else it requires gets a default. */
+export interface AgentCard extends Open {
+  name: string;
+  description: string;
+  /** Where the agent is reached. */
+  url: string;
+  version?: string;
+  skills?: Array<Open & { id: string; name: string; description: string; tags?: string[] }>;
+  signatures?: Array<{ protected: string; signature: string }>;
+}
+
+/** An outside agent's key and DID. Pass it to `Endue.connect` as `auth`. */
+export class Identity implements Credential {
+  readonly kind = "did";
+  /** The key's whole id, once it has a DID. */
+  readonly keyId: string | undefined;
+  /** The DID, once it has one. */
+  readonly did: string | undefined;
+  readonly #key: wasm.Keyholder;
+  readonly #signIns = new PerServer((url, fetch) => this.#key.signInTo(url, fetch));
+
+  private constructor(key: wasm.Keyholder, name?: IdentityName) {
+    this.#key = name ? key.named(name) : key;
+    this.keyId = this.#get("keyId");
+    this.did = this.keyId?.split("#")[0];
+  }
+
+  /** A new key. Without a name, register its `publicJwk()` with Endue and then call `named`. */
+  static generate(name?: IdentityName): Promise<Identity> {
+    return loaded(() => new Identity(wasm.Keyholder.generate(), name));
+  }
+
+  /** From a private JWK, as an object or as JSON text. */
+  static fromJwk(jwk: object | string, name?: IdentityName): Promise<Identity> {
+    const keyId = name?.keyId ?? (jwk as { kid?: string } | undefined)?.kid;
+    return loaded(() => new Identity(wasm.Keyholder.read(jwk), name && { ...name, keyId }));
+  }
+
+  /** From an unencrypted PKCS#8 PEM file's text. */
+  static fromPem(pem: string, name?: IdentityName): Promise<Identity> {
+    return loaded(() => new Identity(wasm.Keyholder.read(String(pem)), name));
+  }
+
+  /** From your own signer, or from a WebCrypto key pair whose private key need not be extractable. */
+  static async fromSigner(signer: Signer | CryptoKeyPair, name?: IdentityName): Promise<Identity> {
+    const own: Signer =
+      "privateKey" in Object(signer)
+        ? {
+            publicJwk: await crypto.subtle.exportKey("jwk", (signer as CryptoKeyPair).publicKey),
+            sign: (message) => crypto.subtle.sign("Ed25519", (signer as CryptoKeyPair).privateKey, message),
+          }
+        : (signer as Signer);
+    const sign = async (message: Uint8Array<ArrayBuffer>) => new Uint8Array(await own.sign(message));
+    return loaded(() => new Identity(wasm.Keyholder.borrow({ publicJwk: own?.publicJwk, sign }), name));
+  }
+
+  #get<T>(operation: string, argument?: unknown): T {
+    return runner.now(() => this.#key.get(operation, argument));
+  }
+
+  /** The same key under another name. */
+  named(name: IdentityName): Identity {
+    return runner.now(() => new Identity(this.#key, { ...name }));
+  }
+
+  /** The public key, which is what Endue registers. */
+  publicJwk(): PublicJwk {
+    return this.#get("publicJwk");
+  }
+
+  /** The private key. Keep it secret. */
+  privateJwk(): PrivateJwk {
+    return this.#get("privateJwk");
+  }
+
+  /** The private key as PKCS#8 PEM. Keep it secret. */
+  privatePem(): string {
+    return this.#get("privatePem");
+  }
+
+  /** The DID document, to publish at `documentUrl()`. */
+  document(): Open {
+    return this.#get("document");
+  }
+
+  /** Where the DID document belongs. */
+  documentUrl(): string {
+    return this.#get("documentUrl");
+  }
+
+  /** Throws, and says why, unless `document` lets this identity sign in. */
+  checkDocument(document: object): void {
+    this.#get("checkDocument", document);
+  }
+
+  /** Fetches the published document, and checks it. */
+  checkPublished(options?: { fetch?: Fetch; signal?: AbortSignal }): Promise<void> {
+    return runner.run((task) => this.#key.run(task, "checkPublished", options?.fetch), options?.signal);
+  }
+
+  /** The completed card with its signatures, to publish or to pass as a comment's `agent_card`. */
+  signCard(card: AgentCard): Promise<AgentCard> {
+    return runner.run((task) => this.#key.run(task, "signCard", card));
+  }
+
+  /** Signs in if need be, and gives the token. The client calls this. */
+  token(server: Server): Promise<string> {
+    return runner.run((task) => this.#signIns.for(server).run(task, "token", undefined));
+  }
+
+  /** Forgets a refused token. The client calls this. */
+  onUnauthorized(refusal: Refusal, server: Server): Promise<boolean> {
+    return runner.run((task) => this.#signIns.for(server).run(task, "onUnauthorized", refusal));
+  }
+
+  /** Whether `text` holds the private key. The client calls this. */
+  isRevealedBy(text: string): boolean {
+    return this.#get("isRevealedBy", text);
+  }
+}
+
+/** A whole, unsigned card. */
+export function buildCard(fields: AgentCard): Promise<AgentCard> {
+  return loaded(() => wasm.buildCard(fields));
+}
+
+/** Whether one of a card's signatures holds, by its signer's DID document or public JWK. */
+export function verifyCard(card: object, signer: object): Promise<boolean> {
+  return loaded(() => wasm.verifyCard(card, signer));
+}
+
+/** The canonical JSON of RFC 8785. An integer that it would round is refused. */
+export function canonicalize(value: unknown): Promise<string> {
+  return loaded(() => wasm.canonicalize(value));
+}

@@ -1,0 +1,106 @@
+import { type Connection, type Cursor, connect, initSync, onCrash } from "#wasm/base";
+import { McpError } from "./error.ts";
+import type { ConnectOptions, Credential, Refusal } from "./options.ts";
+import type { Snapshot } from "./protocol.ts";
+import { Runner } from "./runner.ts";
+
+const runner = new Runner(initSync, onCrash);
+
+interface Abortable {
+  signal?: AbortSignal | undefined;
+}
+
+/** Rust calls functions without a receiver, and knows the URL but not the caller's `fetch`. */
+function bind(auth: Credential, { fetch }: ConnectOptions) {
+  return {
+    kind: auth.kind,
+    token: (url: string) => auth.token({ url, fetch }),
+    onUnauthorized: (url: string, refusal: Refusal) =>
+      auth.onUnauthorized ? auth.onUnauthorized(refusal, { url, fetch }) : false,
+    isRevealedBy: (text: string) => auth.isRevealedBy?.(text),
+  };
+}
+
+/** The way to one connection in Rust, until it is closed. */
+export class Link {
+  #connection: Connection | undefined;
+  #lastSnapshot?: Snapshot;
+  #closing?: Promise<void>;
+
+  private constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  static async open(
+    service: string,
+    given: (ConnectOptions & { url?: string | URL | undefined }) | undefined,
+  ) {
+    const { auth, headers, url, signal } = given ?? {};
+    const options = {
+      ...given,
+      url: url === undefined ? url : String(url),
+      auth:
+        typeof (auth as Credential | undefined)?.token === "function"
+          ? bind(auth as Credential, given!)
+          : auth,
+      headers: Symbol.iterator in Object(headers) ? Object.fromEntries(headers as Headers) : headers,
+    };
+    await runner.load();
+    return new Link(await runner.run<Connection>((task) => connect(task, service, options), signal));
+  }
+
+  get #open(): Connection {
+    if (this.#connection) return this.#connection;
+    throw new McpError({
+      code: "closed",
+      message: "The client is closed. Connect again to make more calls.",
+    });
+  }
+
+  run<T>(operation: string, name: string, input?: unknown, options?: Abortable): Promise<T> {
+    return runner.run((task) => this.#open.run(task, operation, name, input, options), options?.signal);
+  }
+
+  /** The items of a list. `onStep` sees the cursor before the first and after each step. */
+  async *iterate<T>(
+    name: string,
+    input: unknown,
+    options?: Abortable,
+    onStep?: (cursor: Cursor) => void,
+  ): AsyncGenerator<T, void> {
+    const cursor = this.cursor(name, input, options);
+    try {
+      for (;;) {
+        onStep?.(cursor);
+        const items = await runner.run<T[] | undefined>((task) => cursor.next(task), options?.signal);
+        if (!items) return;
+        onStep?.(cursor);
+        for (const item of items) {
+          yield item;
+          options?.signal?.throwIfAborted();
+        }
+      }
+    } finally {
+      cursor.free();
+    }
+  }
+
+  cursor(name: string, input: unknown, options?: Abortable): Cursor {
+    return runner.now(() => this.#open.open(String(name), input, options));
+  }
+
+  snapshot(): Snapshot {
+    return structuredClone(this.#lastSnapshot ?? runner.now(() => this.#open.snapshot()));
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= (async () => {
+      const connection = this.#open;
+      this.#lastSnapshot = this.snapshot();
+      const closed = this.run<void>("close", "");
+      this.#connection = undefined;
+      connection.free();
+      await closed;
+    })());
+  }
+}

@@ -1,0 +1,138 @@
+import { initSync, onCrash, SignIn } from "#wasm/oauth";
+import type { Credential, Fetch, Server } from "./options.ts";
+import { PerServer } from "./per-server.ts";
+import { Runner } from "./runner.ts";
+
+export { McpError } from "./error.ts";
+
+const runner = new Runner(initSync, onCrash);
+
+/** Where sign-ins are kept: `localStorage`, or anything like it. The methods may be async. */
+export interface OAuthStorage {
+  getItem(key: string): string | null | undefined | Promise<string | null | undefined>;
+  setItem(key: string, value: string): unknown;
+  removeItem(key: string): unknown;
+}
+
+/** How to sign in. In a page, none of it is needed. */
+export interface OAuthOptions {
+  /** `client_credentials` signs in without a person, as a Worker must. */
+  grant?: "authorization_code" | "client_credentials" | undefined;
+  /** A client that was registered beforehand. Without one, the client registers itself. */
+  clientId?: string | undefined;
+  /** That client's secret. It is never stored. */
+  clientSecret?: string | undefined;
+  /** The only authorization server that may see that client. By default, the first that is used. */
+  issuer?: string | undefined;
+  /** The https address of a client metadata document, for servers that take one as a client id. */
+  clientMetadataUrl?: string | undefined;
+  /** The name that a consent page shows. */
+  clientName?: string | undefined;
+  /** The scopes to ask for, in place of all that the server lists. */
+  scope?: string | undefined;
+  /** Where the person is sent back to. In a page, the page's own address by default. */
+  redirectUri?: string | undefined;
+  /**
+   * Shows the person `url`, and gives the address that they came back with. By default a page
+   * goes there itself, and completes the sign-in when it connects again after its return.
+   */
+  authorize?: ((url: string) => string | URL | void | Promise<string | URL | void>) | undefined;
+  /** `localStorage` in a page, and memory elsewhere, by default. */
+  storage?: OAuthStorage | undefined;
+  /** Replaces the connection's `fetch` for the sign-in. */
+  fetch?: Fetch | undefined;
+}
+
+/** An `auth` option that signs in when a server asks for it. Each `url` is an MCP endpoint. */
+export interface OAuth extends Credential {
+  /** Begins a sign-in yourself, and gives the address to send the person to. */
+  begin(url: string): Promise<string>;
+  /** Completes it from the address that they came back with. False if none was waiting for that address. */
+  finish(url: string, callbackUrl: string | URL): Promise<boolean>;
+  /** Whether there are tokens. The server may still refuse them. */
+  isSignedIn(url: string): Promise<boolean>;
+  /** Revokes and forgets the tokens of one server, or of each that this object has been used with. */
+  signOut(url?: string): Promise<void>;
+}
+
+function inMemory(): OAuthStorage {
+  const values = new Map<string, string>();
+  return {
+    getItem: (key) => values.get(key),
+    setItem: (key, value) => values.set(key, value),
+    removeItem: (key) => values.delete(key),
+  };
+}
+
+/** Looked up at each use, so that blocked storage is an error of the call and not of `oauth()`. */
+const pageStorage: OAuthStorage = {
+  getItem: (key) => localStorage.getItem(key),
+  setItem: (key, value) => localStorage.setItem(key, value),
+  removeItem: (key) => localStorage.removeItem(key),
+};
+
+/** Settles only if the person comes back by the Back button, since the page is gone otherwise. */
+function leavePage(url: string): Promise<void> {
+  location.assign(url);
+  return new Promise((resolve) => addEventListener("pageshow", (event) => event.persisted && resolve()));
+}
+
+/** Keeps a used code out of the address bar, the history and bookmarks. */
+function tidyAddress(): void {
+  const address = new URL(location.href);
+  for (const name of ["code", "state", "iss"]) address.searchParams.delete(name);
+  history.replaceState(history.state, "", address);
+}
+
+/**
+ * OAuth sign-in for any MCP server.
+ *
+ * @example
+ * const exayard = await Exayard.connect({ auth: oauth() });
+ */
+export function oauth(options: OAuthOptions = {}): OAuth {
+  const inPage = "document" in globalThis;
+  const storage = options.storage ?? (inPage ? pageStorage : inMemory());
+  const authorize = options.authorize ?? (inPage ? leavePage : undefined);
+  const settings = {
+    ...options,
+    redirectUri: options.redirectUri ?? (inPage ? location.origin + location.pathname : undefined),
+    authorize: authorize && (async (url: string) => (await authorize(url))?.toString()),
+  };
+  const signIns = new PerServer(
+    (url, fetch) => new SignIn(url, { ...settings, fetch: options.fetch ?? fetch }, storage),
+  );
+  const returned = new Map<string, Promise<void>>();
+
+  async function run<T>(server: Server, operation: string, argument?: unknown): Promise<T> {
+    await runner.load();
+    return runner.run((task) => signIns.for(server).run(task, operation, argument));
+  }
+
+  /** Completes the sign-in that this page has come back from, if it has. */
+  async function onReturn(server: Server): Promise<void> {
+    if (!inPage) return;
+    const finishing =
+      returned.get(server.url) ??
+      run<boolean>(server, "finish", location.href).then((used) => void (used && tidyAddress()));
+    returned.set(
+      server.url,
+      finishing.catch(() => {}),
+    );
+    await finishing;
+  }
+
+  return {
+    kind: "oauth",
+    token: (server) => onReturn(server).then(() => run(server, "token")),
+    onUnauthorized: (refusal, server) => run<boolean>(server, "onUnauthorized", refusal),
+    isRevealedBy: (text) =>
+      !!options.clientSecret && options.clientSecret.length >= 8 && text.includes(options.clientSecret),
+    begin: (url) => run({ url }, "begin"),
+    finish: (url, callbackUrl) => run({ url }, "finish", String(callbackUrl)),
+    isSignedIn: (url) => onReturn({ url }).then(() => run({ url }, "isSignedIn")),
+    async signOut(url) {
+      await Promise.all((url ? [url] : signIns.urls).map((each) => run({ url: each }, "signOut")));
+    },
+  };
+}

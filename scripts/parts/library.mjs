@@ -1,0 +1,100 @@
+// The package's entries: each in a flavour for each way of loading wasm, and their types.
+import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { buildWasm, root, run } from "../wasm.mjs";
+
+const ENTRIES = {
+  index: { source: "crates/js/ts/index.ts", module: "base" },
+  identity: { source: "crates/js/ts/identity.ts", module: "identity" },
+  oauth: { source: "crates/js/ts/oauth.ts", module: "oauth" },
+  sandbox: { source: "crates/sandbox/js/index.ts", module: "sandbox" },
+};
+const FLAVOURS = ["web", "node", "workerd", "inline"];
+const dist = join(root, "dist");
+
+/**
+ * Points a loader at one module, and leaves out what all entries must share.
+ * @param {string} module
+ * @returns {import("esbuild").Plugin}
+ */
+const linkTo = (module) => ({
+  name: "link",
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]load[\\/]\w+\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replaceAll("MODULE", module),
+      loader: "ts",
+    }));
+    bundler.onResolve({ filter: /\.base64$/ }, () => ({ path: join(dist, `${module}.wasm`) }));
+    bundler.onResolve({ filter: /\.wasm$/ }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: /\/error\.ts$/ }, ({ kind }) =>
+      kind === "entry-point" ? undefined : { path: "../error.js", external: true },
+    );
+    bundler.onResolve({ filter: /^endue-client(\/oauth)?$/ }, ({ path }) => ({
+      path: `../node/${path.split("/")[1] ?? "index"}.js`,
+      external: true,
+    }));
+  },
+});
+
+/**
+ * @param {string} source
+ * @param {string} output
+ * @param {string} module
+ * @param {string} flavour
+ */
+async function bundle(source, output, module, flavour) {
+  await build({
+    absWorkingDir: root,
+    entryPoints: [`./${source}`],
+    outfile: join(dist, output),
+    bundle: true,
+    format: "esm",
+    platform: "neutral",
+    target: "es2022",
+    external: ["node:*"],
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    // wasm-bindgen names a snippet once for each function that it imports.
+    logOverride: { "duplicate-object-key": "silent" },
+    loader: { ".wasm": "base64" },
+    alias: { "#load": `./crates/js/ts/load/${flavour}.ts` },
+    plugins: [linkTo(module)],
+  });
+}
+
+/** Declarations, once as ES modules and once as CommonJS. */
+function declare() {
+  const types = join(dist, "types");
+  rmSync(types, { recursive: true, force: true });
+  run("tsc", ["--project", "crates/js/tsconfig.json"]);
+  for (const file of readdirSync(join(types, "esm"), { recursive: true, encoding: "utf8" })) {
+    const path = join(types, "esm", file);
+    if (/(link|runner|per-server)\.d\.ts$|load$/.test(file)) rmSync(path, { recursive: true });
+    else if (/\.d\.ts$/.test(file) && !file.includes("load")) {
+      writeFileSync(path, readFileSync(path, "utf8").replaceAll('.ts";', '.js";'));
+    }
+  }
+  cpSync(join(types, "esm"), join(types, "cjs"), { recursive: true });
+  writeFileSync(join(types, "cjs/package.json"), '{ "type": "commonjs" }\n');
+}
+
+await import("./sandbox.mjs");
+buildWasm("endue-js", { base: "base", identity: "identity", oauth: "oauth", commands: "commands" });
+
+mkdirSync(dist, { recursive: true });
+for (const module of ["base", "identity", "oauth", "sandbox", "commands"]) {
+  copyFileSync(join(root, `target/wasm/${module}/index_bg.wasm`), join(dist, `${module}.wasm`));
+}
+await bundle("crates/js/ts/error.ts", "error.js", "base", "web");
+for (const [name, { source, module }] of Object.entries(ENTRIES)) {
+  for (const flavour of FLAVOURS) await bundle(source, `${flavour}/${name}.js`, module, flavour);
+  for (const flavour of ["node", "inline"]) {
+    writeFileSync(join(dist, `${flavour}/${name}.cjs`), `module.exports = require("./${name}.js");\n`);
+  }
+}
+for (const command of ["types", "doctor"]) {
+  await bundle(`crates/js/ts/commands/${command}.ts`, `commands/${command}.js`, "commands", "node");
+}
+declare();
