@@ -3,7 +3,9 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
+import fixture from "./fixtures/storage-v1.json" with { type: "json" };
 import { until, upstream } from "./support.mjs";
+import { visitor } from "./visitor.mjs";
 import { GATEWAY, startWorker } from "./workerd.mjs";
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
@@ -83,6 +85,28 @@ test("a closed tab loses neither the answer nor the draft", async (t) => {
   await next.shows("Approved and done");
   assert.equal(await next.input.inputValue(), "Half a thought");
   assert.equal((await worker.sandbox.runs()).length, 1);
+});
+
+test("two tabs share one conversation, and each keeps its draft", async (t) => {
+  const first = await openChat(t);
+  const second = await first.newTab();
+  await second.input.fill("Typed in the second");
+  await first.ask("Asked in the first");
+  await second.shows("turn 1");
+  assert.equal(await second.input.inputValue(), "Typed in the second");
+  await second.ask("Asked in the second");
+  await first.shows("turn 2");
+});
+
+test("what version 1 of the element stored opens", async (t) => {
+  const { worker, page, input, shows } = await openChat(t);
+  const guest = visitor(worker, { token: fixture.chat.token });
+  await guest.put("chat/turns/t0", { input: "Asked long ago" }, { origin: new URL(page.url()).origin });
+  const entry = [`endue-chat/1 ${worker.url} quick`, JSON.stringify(fixture.chat)];
+  await page.evaluate(([key, value]) => localStorage.setItem(key, value), entry);
+  await page.reload();
+  await shows("Asked long ago");
+  assert.equal(await input.inputValue(), fixture.chat.draft);
 });
 
 test("a wait outlasts a restart of the Worker", async (t) => {

@@ -1,7 +1,8 @@
 // Takes a little over a minute: more runs are asked for than Endue's limit lets through in one.
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { until } from "./support.mjs";
 import { refusal, visitor } from "./visitor.mjs";
 import { GATEWAY, startWorker } from "./workerd.mjs";
 
@@ -14,15 +15,11 @@ async function clearOfMidnight() {
   if (left < 30_000) await sleep(left);
 }
 
-test(
-  "200 visitors at once: no upstream 429, no run sent twice, and the daily cap exact",
-  { concurrency: true },
-  (t) =>
-    Promise.all([
-      t.test("in one life of the object", crowd),
-      t.test("with a restart in the minute", restartedCrowd),
-    ]),
-);
+describe("the gateway in real time", { concurrency: true }, () => {
+  test("200 visitors at once: no upstream 429, no run sent twice, and the daily cap exact", crowd);
+  test("a restart does not forget the minute's requests", restartedCrowd);
+  test("after a restart, the alarm takes up a run that nobody asks about", unwatchedRun);
+});
 
 async function crowd(t) {
   const worker = await startWorker(t, { ...GATEWAY, GATEWAY_DAILY_CAP: 150 }, { answerMs: 20 });
@@ -56,6 +53,17 @@ async function restartedCrowd(t) {
   await worker.restart();
   assert.deepEqual(new Set(await Promise.all(askAll(20, "After"))), new Set(["completed"]));
   await assertWithinLimit(worker.sandbox, 117);
+}
+
+async function unwatchedRun(t) {
+  const worker = await startWorker(t, GATEWAY, { approvalMs: null });
+  const guest = visitor(worker);
+  await guest.put(TURN, { input: "Ship it", agent: "careful" });
+  await guest.reaches(TURN, ({ status }) => status === "awaiting_approval");
+  await worker.restart();
+  const before = (await worker.sandbox.requests()).length;
+  await until(async () => (await worker.sandbox.requests()).length > before, 120);
+  assert.equal((await worker.sandbox.requests()).at(-1).tool, "get_session");
 }
 
 async function assertWithinLimit(sandbox, runs) {

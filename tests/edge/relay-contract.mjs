@@ -130,13 +130,15 @@ export function testRelayContract(start, { hearsAborts = false } = {}) {
     assert.equal(seen.length, 0);
   });
 
-  test("passes an empty reply, and ends one that is over the cap", async (t) => {
+  test("passes an empty reply and a large one, and ends one that is over the cap", async (t) => {
     const { send, write } = await setUp(t, ({ url }, response) =>
-      url === "/empty" ? response.writeHead(204).end() : response.end(Buffer.alloc(33 * 2 ** 20)),
+      response.writeHead(url === "/0" ? 204 : 200).end(Buffer.alloc(url.slice(1) * 2 ** 20, "abc")),
     );
-    assert.deepEqual([(await send("/empty")).status, (await write("/empty")).status], [204, 204]);
-    await assert.rejects((await send("/large")).arrayBuffer());
-    assert.deepEqual(outcome(await write("/large")), [502, "lost"]);
+    for (const request of [send, write]) {
+      assert.equal((await request("/0")).status, 204);
+      assert.ok(Buffer.alloc(3 * 2 ** 20, "abc").equals(await (await request("/3")).bytes()));
+      await assert.rejects((await request("/33")).arrayBuffer());
+    }
   });
 
   if (!hearsAborts) return;

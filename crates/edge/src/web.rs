@@ -3,7 +3,7 @@
 use gloo_net::http::ResponseBuilder;
 use js_sys::{Promise, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
 use web_sys::{
     ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, Request, Response, console,
 };
@@ -124,22 +124,28 @@ pub enum ReadError {
     Broken,
 }
 
-/// Reads a whole body, and stops as soon as it passes `limit` bytes.
-pub async fn read(body: Option<ReadableStream>, limit: usize) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
-    let Some(body) = body else { return Ok(bytes) };
+/// Reads a whole body, on the host's side, and stops as soon as it passes `limit` bytes. An empty one is `None`.
+pub async fn read(body: Option<ReadableStream>, limit: usize) -> Result<Option<Uint8Array>, ReadError> {
+    let Some(body) = body else { return Ok(None) };
     let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
+    let (mut chunks, mut length) = (Vec::new(), 0);
     loop {
         let step = JsFuture::from(reader.read()).await.map_err(|_| ReadError::Broken)?;
         let step: ReadableStreamReadResult = step.unchecked_into();
         if step.get_done() == Some(true) {
-            return Ok(bytes);
+            break;
         }
         let chunk: Uint8Array = step.get_value().unchecked_into();
-        if bytes.len() + chunk.length() as usize > limit {
-            JsFuture::from(reader.cancel()).await.ok();
+        let offset = length;
+        length += chunk.length();
+        if length as usize > limit {
+            // Not awaited: a cloned body's cancellation settles only when its twin has ended too.
+            spawn_local(async move { drop(JsFuture::from(reader.cancel()).await) });
             return Err(ReadError::TooLarge);
         }
-        bytes.extend(chunk.to_vec());
+        chunks.push((offset, chunk));
     }
+    let whole = Uint8Array::new_with_length(length);
+    chunks.iter().for_each(|(offset, chunk)| whole.set(chunk, *offset));
+    Ok((length > 0).then_some(whole))
 }

@@ -117,7 +117,8 @@ pub fn form(text: &str) -> Form {
 }
 
 pub fn system_time(at: Millis) -> SystemTime {
-    UNIX_EPOCH + Duration::from_millis(at)
+    const END_OF_9999: Millis = 253_402_300_799_000;
+    UNIX_EPOCH + Duration::from_millis(at.min(END_OF_9999))
 }
 
 pub fn iso(at: Millis) -> String {

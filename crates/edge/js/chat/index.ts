@@ -1,7 +1,7 @@
 // <endue-chat>: a conversation with an agent, through the gateway that served this script.
 import styles from "./chat.css";
 import { Conversation, Refused, type Turn } from "./gateway.ts";
-import { randomId, recall, remember, type Remembered } from "./memory.ts";
+import { randomId, recall, remember, storageKey, type Remembered } from "./memory.ts";
 import { answer, create, question } from "./view.ts";
 
 const SERVED_FROM = new URL(import.meta.url).origin;
@@ -43,7 +43,7 @@ class EndueChat extends HTMLElement {
     });
     this.#input.addEventListener("input", () => this.#keep({ draft: this.#input.value, sentAs: undefined }));
     this.#restart.addEventListener("click", () => {
-      this.#keep({ token: randomId(), sentAs: undefined });
+      this.#keep({ token: randomId(), latest: undefined, sentAs: undefined });
       this.#reset();
       this.#input.focus();
     });
@@ -58,18 +58,29 @@ class EndueChat extends HTMLElement {
     this.#input.value = this.#state.draft;
     this.#reset();
     if (earlier) this.#work((conversation) => this.#catchUp(conversation));
+    addEventListener("storage", this.#followOtherTab);
   }
 
   disconnectedCallback() {
+    removeEventListener("storage", this.#followOtherTab);
     this.#leaving.abort();
   }
+
+  /** Tabs share one conversation. Otherwise one would overwrite the token that the other's answers need. */
+  #followOtherTab = () => {
+    const { token, latest } = recall(this.#storageKey) ?? this.#state;
+    if (token === this.#state.token && latest === this.#state.latest) return;
+    this.#state = { ...this.#state, token, latest };
+    this.#reset();
+    if (latest) this.#work((conversation) => this.#catchUp(conversation));
+  };
 
   get #gateway() {
     return new URL(this.getAttribute("gateway") ?? SERVED_FROM, location.href).origin;
   }
 
   get #storageKey() {
-    return `endue-chat ${this.#gateway} ${this.getAttribute("agent") ?? ""}`.trim();
+    return storageKey(this.#gateway, this.getAttribute("agent"));
   }
 
   // A disabled button would drop the keyboard's focus.
@@ -122,6 +133,7 @@ class EndueChat extends HTMLElement {
       this.#problem.textContent = "This browser cannot save the chat, so it ends when you close the page.";
     }
     const turn = await conversation.ask(sentAs, this.#input.value, this.getAttribute("agent") ?? undefined);
+    this.#keep({ latest: turn.id });
     this.#show(turn);
     this.#log.scrollTop = this.#log.scrollHeight;
     if (!turn.done) await conversation.watch(turn.id, (changed) => this.#show(changed));
@@ -130,7 +142,7 @@ class EndueChat extends HTMLElement {
   #show(turn: Turn) {
     if (turn.id === this.#state.sentAs) {
       this.#input.value = "";
-      this.#keep({ draft: "", sentAs: undefined });
+      this.#keep({ draft: "", sentAs: undefined, latest: turn.id });
     }
     const log = this.#log;
     const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;

@@ -10,15 +10,21 @@ use web_sys::{
 use super::{Failure, headers};
 use crate::web::{self, ReadError, Reply};
 
-const MEGABYTE: usize = 1 << 20;
+pub const MEGABYTE: usize = 1 << 20;
 const MAX_REQUEST: usize = 8 * MEGABYTE;
-pub const MAX_REPLY: usize = 32 * MEGABYTE;
+const MAX_REPLY: usize = 32 * MEGABYTE;
 const MAX_REDIRECTS: usize = 5;
 const MAX_WRITE_ID: usize = 128;
 
-/// Node's codes for a connection that was never made.
-const NEVER_REACHED: [&str; 6] =
-    ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT"];
+/// Node's codes for a connection that was never made. So are all that mention a certificate.
+const NEVER_REACHED: [&str; 6] = [
+    "ECONNREFUSED",
+    "ENOTFOUND",
+    "EAI_AGAIN",
+    "UND_ERR_CONNECT_TIMEOUT",
+    "ERR_SSL_WRONG_VERSION_NUMBER",
+    "UNABLE_TO_VERIFY_LEAF_SIGNATURE",
+];
 
 pub struct Call {
     pub target: Url,
@@ -67,7 +73,7 @@ impl Call {
             write_id,
             method: request.method(),
             headers: headers.map_err(|_| Failure::refused(400, "A header is malformed."))?,
-            body: (!body.is_empty()).then(|| body.as_slice().into()),
+            body,
             signal: request.signal(),
         })
     }
@@ -133,8 +139,10 @@ impl Call {
 
     fn explain(&self, error: &JsValue) -> Failure {
         let origin = self.target.origin();
-        let code = web::property(&web::property(error, "cause"), "code").as_string().unwrap_or_default();
-        if NEVER_REACHED.contains(&code.as_str()) || code.contains("CERT") {
+        let cause =
+            |name| web::property(&web::property(error, "cause"), name).as_string().unwrap_or_default();
+        let code = cause("code");
+        if NEVER_REACHED.contains(&code.as_str()) || code.contains("CERT") || cause("syscall") == "connect" {
             Failure::refused(
                 502,
                 format!("{origin} could not be reached ({code}). Check the URL and the network."),

@@ -2,49 +2,52 @@
 //!
 //! When a reused connection drops, Chromium sends the POST again by itself, inside one `fetch`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use js_sys::{Date, Promise};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::Response;
 
-use super::call::{MAX_REPLY, pass_on};
+use super::call::{MEGABYTE, pass_on};
 use super::{Call, Failure, headers};
 use crate::web::{self, ReadError, Reply};
 
 const MINUTE_MS: f64 = 60_000.0;
+const SWEEP_EVERY_MS: f64 = 10_000.0;
 const REPLY_KEPT_MS: f64 = 2.0 * MINUTE_MS;
 pub const ID_KEPT_MS: f64 = 60.0 * MINUTE_MS;
+const MAX_KEPT_REPLY: usize = MEGABYTE;
 
+#[derive(Clone)]
 struct Write {
     began_at: f64,
     reply: Option<Promise>,
+    /// Whether the reply streams, and so can be given only once.
+    streams: Rc<Cell<bool>>,
 }
 
 #[derive(Default)]
-pub struct Writes(RefCell<HashMap<String, Write>>);
+pub struct Writes {
+    by_id: RefCell<HashMap<String, Write>>,
+    swept_at: Cell<f64>,
+}
 
 impl Writes {
     /// Forwards a call, unless its write id was seen before.
     pub async fn forward(&self, call: Call) -> Reply {
         let Some(id) = call.write_id.clone() else { return call.stream().await };
-        let now = Date::now();
-        self.forget_old(now);
+        self.forget_old();
+        let earlier = self.by_id.borrow().get(&id).cloned();
+        let is_first = earlier.is_none();
+        let write = earlier.unwrap_or_else(|| Write::begin(call));
+        self.by_id.borrow_mut().insert(id, write.clone());
 
-        let earlier = self.0.borrow().get(&id).map(|write| write.reply.clone());
-        let (reply, is_first) = match earlier {
-            Some(Some(reply)) => (reply, false),
-            Some(None) => return already_forwarded(),
-            None => {
-                let reply = future_to_promise(async move { Ok(send_and_keep(&call).await?.into()) });
-                self.0.borrow_mut().insert(id, Write { began_at: now, reply: Some(reply.clone()) });
-                (reply, true)
-            }
-        };
+        let Some(reply) = write.reply else { return already_forwarded() };
         let reply: Response = JsFuture::from(reply).await?.unchecked_into();
-        match (is_event_stream(&reply), is_first) {
+        match (write.streams.get(), is_first) {
             (false, _) => Response::clone(&reply),
             (true, true) => Ok(reply),
             (true, false) => already_forwarded(),
@@ -52,14 +55,37 @@ impl Writes {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.borrow().is_empty()
+        self.by_id.borrow().is_empty()
     }
 
-    fn forget_old(&self, now: f64) {
-        self.0.borrow_mut().retain(|_, write| {
+    fn forget_old(&self) {
+        let now = Date::now();
+        if now - self.swept_at.get() < SWEEP_EVERY_MS {
+            return;
+        }
+        self.swept_at.set(now);
+        self.by_id.borrow_mut().retain(|_, write| {
             write.reply.take_if(|_| now - write.began_at > REPLY_KEPT_MS);
             now - write.began_at < ID_KEPT_MS
         });
+    }
+}
+
+impl Write {
+    fn begin(call: Call) -> Self {
+        let streams = Rc::new(Cell::new(false));
+        let shared = Rc::clone(&streams);
+        let reply = future_to_promise(async move {
+            let reply = match call.send().await {
+                Ok(upstream) => keep(&upstream).await.unwrap_or_else(|| {
+                    shared.set(true);
+                    pass_on(&upstream)
+                }),
+                Err(failure) => failure.into(),
+            };
+            Ok(reply?.into())
+        });
+        Self { began_at: Date::now(), reply: Some(reply), streams }
     }
 }
 
@@ -67,27 +93,18 @@ pub fn already_forwarded() -> Reply {
     Failure::lost("This write was already forwarded, and its reply cannot be given again.").into()
 }
 
-fn is_event_stream(response: &Response) -> bool {
-    let content_type = response.headers().get("content-type").ok().flatten();
-    content_type.is_some_and(|kind| kind.to_ascii_lowercase().starts_with("text/event-stream"))
-}
-
-/// Reads the reply whole, so that it can be given twice. An event stream has to flow, and is given once.
-async fn send_and_keep(call: &Call) -> Reply {
-    let upstream = match call.send().await {
-        Ok(upstream) if is_event_stream(&upstream) => return pass_on(&upstream),
-        Ok(upstream) => upstream,
-        Err(failure) => return failure.into(),
-    };
-    match web::read(upstream.body(), MAX_REPLY).await {
-        Ok(mut body) => {
-            let init = web::response_init(upstream.status(), &headers::for_page(upstream.headers())?);
-            Response::new_with_opt_u8_array_and_init(
-                Some(body.as_mut_slice()).filter(|body| !body.is_empty()),
-                &init,
-            )
-        }
-        Err(ReadError::TooLarge) => Failure::lost("The reply is larger than the relay allows.").into(),
-        Err(ReadError::Broken) => Failure::lost("The server's reply was cut short.").into(),
+/// The reply read whole, so that it can be given twice. `None` for an event stream or a large reply.
+async fn keep(upstream: &Response) -> Option<Reply> {
+    let content_type = upstream.headers().get("content-type").ok().flatten().unwrap_or_default();
+    if content_type.to_ascii_lowercase().starts_with("text/event-stream") {
+        return None;
+    }
+    match web::read(Response::clone(upstream).ok()?.body(), MAX_KEPT_REPLY).await {
+        Ok(body) => Some(headers::for_page(upstream.headers()).and_then(|headers| {
+            let init = web::response_init(upstream.status(), &headers);
+            Response::new_with_opt_js_u8_array_and_init(body.as_ref(), &init)
+        })),
+        Err(ReadError::TooLarge) => None,
+        Err(ReadError::Broken) => Some(Failure::lost("The server's reply was cut short.").into()),
     }
 }

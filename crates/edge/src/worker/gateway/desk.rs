@@ -67,13 +67,10 @@ impl Desk {
 
     pub fn alarm(&self) -> Result<(), JsValue> {
         let State { host, ledger, settings, followed, .. } = &*self.0;
-        let now = host.now();
-        if !followed.borrow().is_empty() {
-            self.0.stay_awake();
-        } else if ledger.expire_before(now.saturating_sub(settings.keep_days as Millis * DAY))? {
-            ledger.0.wake_at(now + DAY);
-        }
-        Ok(())
+        let (now, followed) = (host.now(), followed.borrow());
+        ledger.0.wake_at(now + if followed.is_empty() { DAY } else { KEEP_AWAKE });
+        let kept_since = now.saturating_sub(settings.keep_days as Millis * DAY);
+        ledger.expire_before(kept_since, |conversation| followed.contains_key(conversation))
     }
 }
 

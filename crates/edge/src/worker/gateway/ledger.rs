@@ -65,10 +65,13 @@ impl Ledger {
         if is_open { self.0.put(&key("open", turn), &true) } else { self.0.delete(&key("open", turn)) }
     }
 
-    /// Deletes all that belongs to days before the one of `time`, and says whether anything is left to expire.
-    pub fn expire_before(&self, time: Millis) -> Result<bool, JsValue> {
+    /// Deletes all that belongs to days before the one of `time`, except conversations that are in use.
+    pub fn expire_before(&self, time: Millis, is_in_use: impl Fn(&str) -> bool) -> Result<(), JsValue> {
         for expired in self.0.keys_between("day/", &day_prefix(time))? {
             if let Some((_, conversation)) = expired.split_once("/conversation/") {
+                if is_in_use(conversation) {
+                    continue;
+                }
                 self.0
                     .keys_under(&format!("turn/{conversation}/"))?
                     .iter()
@@ -76,6 +79,6 @@ impl Ledger {
             }
             self.0.delete(&expired)?;
         }
-        Ok(!self.0.keys_under("day/")?.is_empty())
+        Ok(())
     }
 }

@@ -160,7 +160,8 @@ impl Gateway {
             || Refusal::new(413, "too_long", format!("A message may have up to {max} characters."));
         // JSON can spell one character in 12 bytes.
         let body = web::read(request.body(), max.saturating_mul(12).saturating_add(1024)).await;
-        let question: Question = serde_json::from_slice(&body.map_err(|_| too_long())?).map_err(|_| {
+        let body = body.map_err(|_| too_long())?.map(|bytes| bytes.to_vec()).unwrap_or_default();
+        let question: Question = serde_json::from_slice(&body).map_err(|_| {
             Refusal::new(
                 400,
                 "invalid_question",
