@@ -237,6 +237,7 @@ test("history can be renamed, searched, exported and deleted", async (t) => {
   await field(page, "Title").fill("Zoo 계획");
   await button(page, "Save").click();
   await heading(page, "Zoo 계획").waitFor();
+  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Rename");
   await field(page, "Search history").fill("WALRUS");
   const listed = () => page.locator(".pane a .clip:first-child").allInnerTexts();
   await eventually(listed, ["Zoo 계획"]);

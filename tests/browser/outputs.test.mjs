@@ -214,14 +214,16 @@ test("an upload keeps its bytes, asks before it replaces a file, and names what 
   assert.equal(await download(page), "\ufeffcity;count\r\n서울;2\r\n부산;3\r\n");
 });
 
-test("an answer can be saved as an output", async (t) => {
-  const { page } = await openSandbox(t);
+test("an answer can be saved as an output, once, even if the reply is lost", async (t) => {
+  const { page, sandbox } = await openSandbox(t);
+  await sandbox.inject({ tool: "save_output", drop: true, afterRun: true });
   await follow(page, "Concierge");
   await send(page, "Plan the launch");
   await button(page, "Save as output").click();
   await button(page, "Save").click();
   await heading(page, "plan-the-launch.md").waitFor();
   await see(page.locator(".prose"), "Plan the launch");
+  assert.equal((await callsOf(sandbox, "save_output")).length, 1);
 });
 
 test("5,000 outputs and a 900 KB table are shown a page at a time", async (t) => {

@@ -17,6 +17,11 @@ mod ui;
 mod viewers;
 
 fn main() {
-    std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
+    std::panic::set_hook(Box::new(|panic| {
+        leptos::logging::error!("{panic}");
+        // Nothing responds after a panic, so a plain message is better than the frozen screen.
+        let advice = "endue-client has stopped on a fault of its own. Reload the page: your history and drafts are kept.";
+        leptos::prelude::document().body().inspect(|body| body.set_text_content(Some(advice)));
+    }));
     leptos::mount::mount_to_body(shell::app);
 }

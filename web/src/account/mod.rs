@@ -122,7 +122,15 @@ impl Account {
 
     /// Calls a tool with the credential that it needs.
     pub async fn call<T: Tool + Input<T, Json>>(self, input: T) -> Result<T::Output<Value>, Problem> {
-        self.call_spec(T::SPEC, input.into_arguments()).await.map(From::from)
+        self.call_with(T::SPEC.access, input).await
+    }
+
+    pub async fn call_with<T: Tool + Input<T, Json>>(
+        self,
+        access: Access,
+        input: T,
+    ) -> Result<T::Output<Value>, Problem> {
+        self.call_spec(access, T::SPEC, input.into_arguments()).await.map(From::from)
     }
 
     /// Reads from a tool, and again whenever a signal that `input` uses changes.
@@ -134,8 +142,8 @@ impl Account {
         Load::new(move || self.call(input()))
     }
 
-    async fn call_spec(self, spec: &'static Spec, arguments: Json) -> Result<Value, Problem> {
-        let client = self.client(spec.access).await?;
+    async fn call_spec(self, access: Access, spec: &'static Spec, arguments: Json) -> Result<Value, Problem> {
+        let client = self.client(access).await?;
         Ok(client.call_spec(spec, arguments, &CallOptions::default()).await?.convert())
     }
 }

@@ -7,15 +7,16 @@ use crate::browser::route::{self, Route};
 use crate::ui::{self, Card, Page, Tone, text};
 use crate::viewers;
 
-pub fn screen(account: Account) -> AnyView {
+pub fn screen(account: Account, listed: super::Listed) -> AnyView {
     if !account.can(ListAgents::SPEC.access) {
         return view! { <Page title="Agents">{account::locked(account, ListAgents::SPEC.access)}</Page> }
             .into_any();
     }
     let words = route::param("q");
-    let agents = account
-        .load(|| ListAgents {})
-        .view("Loading your agents…", move |list| (move || found(&list, &words.read())).into_any());
+    let agents = account.load(|| ListAgents {}).view("Loading your agents…", move |list| {
+        listed.set_value(list.items().unwrap_or_default());
+        (move || found(&list, &words.read())).into_any()
+    });
     let by_id = ui::prompt(
         "Open by id",
         "Agent id",

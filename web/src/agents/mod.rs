@@ -3,21 +3,24 @@
 mod list;
 mod profile;
 
-use endue_core::endue::{
-    Tool,
-    tools::{GetAgent, ListAgents},
-};
+use endue_core::endue::results::{Agent, AgentList};
+use endue_core::endue::tools::{GetAgent, ListAgents};
+use endue_core::endue::{Access, Tool};
 use leptos::prelude::*;
 
 use crate::account::Account;
 use crate::browser::route;
 use crate::conversation::{self, Peer, PeerKind, Setting};
-use crate::ui;
+use crate::ui::{self, Load};
+
+/// The agents that were last listed, whose names can be shown before their profiles have loaded.
+type Listed = StoredValue<Vec<Agent>>;
 
 pub fn area(account: Account) -> AnyView {
+    let listed = Listed::default();
     let screens = route::switch(route::INSIDE_AREA, move |path| match path {
-        [] => list::screen(account),
-        [agent] => new_conversation(account, agent),
+        [] => list::screen(account, listed),
+        [agent] => new_conversation(account, agent, listed),
         [agent, id] => conversation::screen(
             account,
             Some(id),
@@ -28,9 +31,13 @@ pub fn area(account: Account) -> AnyView {
     view! { <div class="split">{screens}{conversation::pane(account, PeerKind::Agent)}</div> }.into_any()
 }
 
-/// Each agent's id and name, after `first`, for a `select`. Empty while they load, or if they cannot.
-pub fn choices(account: Account, first: &'static str) -> Signal<Vec<(String, String)>> {
-    let agents = account.load(|| ListAgents {});
+/// The agents that the OAuth sign-in sees. A key may see fewer, or none.
+pub fn of_owner(account: Account) -> Load<AgentList> {
+    Load::new(move || account.call_with(Access::OAuth, ListAgents {}))
+}
+
+/// Each agent's id and name, after `first`, for a `select`.
+pub fn choices(agents: Load<AgentList>, first: &'static str) -> Signal<Vec<(String, String)>> {
     Signal::derive(move || {
         let agents = agents.get().and_then(|list| list.items()).unwrap_or_default();
         let named = agents.into_iter().filter_map(|agent| agent.id().zip(agent.name()));
@@ -52,16 +59,18 @@ fn setting(account: Account, peer: Signal<Peer>) -> Setting {
     }
 }
 
-fn new_conversation(account: Account, agent_id: &str) -> AnyView {
+fn new_conversation(account: Account, agent_id: &str, listed: Listed) -> AnyView {
+    let listed = listed.read_value().iter().find(|agent| agent.id().as_deref() == Some(agent_id)).cloned();
+    let was_open = listed.as_ref().and_then(Agent::mcp_invocable);
     let id = StoredValue::new(agent_id.to_owned());
     let profile = account.load(move || GetAgent { agent_id: id.get_value() });
     let peer = Signal::derive(move || {
-        let name = profile.get().and_then(|profile| profile.name());
+        let name = profile.get().and_then(|profile| profile.name()).or_else(|| listed.as_ref()?.name());
         Peer { kind: PeerKind::Agent, id: id.get_value(), name: name.unwrap_or_else(|| id.get_value()) }
     });
     // A key may be allowed to run an agent that it cannot read, so only a plain "no" holds the message back.
     let can_send = Signal::derive(move || {
-        profile.get().map_or_else(|| profile.has_failed(), |profile| profile.mcp_invocable() != Some(false))
+        profile.get().map_or(was_open, |profile| profile.mcp_invocable()) != Some(false)
     });
     let introduction = if account.can(GetAgent::SPEC.access) {
         profile.view("Loading the profile…", move |profile| profile::profile(&id.read_value(), &profile))

@@ -49,7 +49,7 @@ fn outcome(id: &str, turn: Turn, actions: TurnActions) -> AnyView {
         move || ui::button("refresh", "Check for the answer", move || actions.check.run(id.get_value()));
     match state {
         State::Queued => waiting("Queued", asked_at),
-        State::Sending => waiting(&format!("Sent to {}", text::undirected(&name)), asked_at),
+        State::Sending => waiting(&format!("Asking {}", text::undirected(&name)), asked_at),
         State::Running => waiting("Working", asked_at),
         State::Checking => waiting("Checking", asked_at),
         State::AwaitingApproval => {

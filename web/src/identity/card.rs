@@ -35,7 +35,7 @@ pub fn form(account: Account) -> AnyView {
             let fields = fields?;
             card::build(&fields)?;
             identity.change(&|stored| stored.card = Some(fields.clone())).await;
-            drafts.0.iter().chain([&drafts.1]).for_each(Draft::discard);
+            drafts.0.iter().chain([&drafts.1]).for_each(Draft::settle);
             ui::toast("Card saved");
             Ok(())
         });

@@ -32,7 +32,7 @@ pub fn form(account: Account) -> AnyView {
             identity.change(&|stored| stored.registration = Some(registration.clone())).await;
             did.try_set(registration.did);
             key_id.try_set(registration.key_id);
-            drafts.iter().for_each(Draft::discard);
+            drafts.iter().for_each(Draft::settle);
             ui::toast("DID saved");
             Ok(())
         });

@@ -18,6 +18,7 @@ pub fn area(account: Account) -> AnyView {
 
 fn screen(account: Account) -> AnyView {
     let (agent, asked) = (route::param("agent"), route::param("q"));
+    let agents = agents::of_owner(account);
     let typed = Draft::new(&format!("{}/knowledge", account.id())).text;
     Effect::new(move || {
         if let Some(asked) = text::filled(&asked.read()) {
@@ -49,10 +50,11 @@ fn screen(account: Account) -> AnyView {
     view! {
         <Page title="Knowledge" about="Search the files, pages and notes that an agent was given." narrow=true>
             <form class="toolbar" on:submit=ui::on_submit(search)>
-                {ui::select("Agent", agents::choices(account, "Choose an agent"), agent, |id| route::set_filter("agent", &id))}
+                {ui::select("Agent", agents::choices(agents, "Choose an agent"), agent, |id| route::set_filter("agent", &id))}
                 {ui::search_box("Question", typed.into(), move |words| typed.set(words))}
                 <button class="button primary" disabled=move || agent.read().is_empty()>"Search"</button>
             </form>
+            {agents.view("Loading your agents…", |_| ().into_any())}
             {results.view("Searching…", show)}
         </Page>
     }

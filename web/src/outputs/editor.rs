@@ -18,7 +18,7 @@ pub fn create(account: Account) -> AnyView {
         ["description", "content"].map(|field| Draft::new(&format!("{place}/{field}")));
     let (typed_path, typed_description, typed) = (path.text, description.text, content.text);
     let saver =
-        Saver::new(account, move || [&path, &description, &content].into_iter().for_each(Draft::discard));
+        Saver::new(account, move || [&path, &description, &content].into_iter().for_each(Draft::settle));
     let save = move || {
         saver.create(Change {
             description: text::filled(&typed_description.read()),
@@ -88,7 +88,7 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
             )
         })
     };
-    let saver = Saver::new(account, move || [&content, &base].into_iter().for_each(Draft::discard));
+    let saver = Saver::new(account, move || [&content, &base].into_iter().for_each(Draft::settle));
     let review = move || {
         let content = if has_crlf { typed.read().replace('\n', "\r\n") } else { typed.get() };
         saver.review(

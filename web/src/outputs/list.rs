@@ -67,7 +67,7 @@ pub fn screen(account: Account) -> AnyView {
             {upload.failure()}
             <div class="toolbar">
                 {ui::search_box("Search files", typed, |typed| route::set_filter("q", &typed))}
-                {ui::select("Saved by", agents::choices(account, "Saved by anyone"), agent, |id| route::set_filter("agent", &id))}
+                {ui::select("Saved by", agents::choices(agents::of_owner(account), "Saved by anyone"), agent, |id| route::set_filter("agent", &id))}
             </div>
             {move || folders(&folder.read(), &paths.read())}
             {files.view("Loading files…", show)}

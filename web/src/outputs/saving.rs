@@ -75,7 +75,7 @@ impl Saver {
 
     /// Saves a new file. If its path is taken, that leads to a review.
     pub fn create(self, change: Change) {
-        let saving = self.save(change.clone(), false);
+        let (saving, on_saved) = (self.save(change.clone(), false), self.on_saved.get_value());
         self.write.run(async move {
             if change.path.ends_with('/') {
                 return Err("Add a file name to the path.".into());
@@ -83,7 +83,12 @@ impl Saver {
             let Err(refusal) = saving.await else { return Ok(()) };
             // Endue does not document how it says "exists", so the file is looked for.
             let Some(id) = self.find(&change.path).await else { return Err(refusal) };
-            self.show(Review { current: self.current_text(&id).await?, id, change, warning: Some(EXISTS) });
+            let current = self.current_text(&id).await?;
+            if refusal.outcome_unknown && current == change.content {
+                self.saved(&*on_saved, Some(id));
+            } else {
+                self.show(Review { current, id, change, warning: Some(EXISTS) });
+            }
             Ok(())
         });
     }
@@ -157,15 +162,16 @@ impl Saver {
                     overwrite: overwrite.then_some(true),
                 })
                 .await?;
-            on_saved();
-            ui::toast("Saved");
-            if !self.reviewing.is_disposed() {
-                saved
-                    .output_id()
-                    .map_or_else(|| Route::to(&["outputs"]), |id| Route::to(&["outputs", &id]))
-                    .go();
-            }
+            self.saved(&*on_saved, saved.output_id());
             Ok(())
+        }
+    }
+
+    fn saved(self, on_saved: &dyn Fn(), id: Option<String>) {
+        on_saved();
+        ui::toast("Saved");
+        if !self.reviewing.is_disposed() {
+            id.map_or_else(|| Route::to(&["outputs"]), |id| Route::to(&["outputs", &id])).go();
         }
     }
 

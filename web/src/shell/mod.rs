@@ -69,6 +69,14 @@ fn workspace(connections: Connections, account: Account) -> AnyView {
             .find(|area| path == [area.path])
             .map_or_else(ui::not_found, |area| (area.screens)(account)),
     });
+    // When the link that was followed has gone with its screen, the keyboard carries on from the new one.
+    Effect::new(move |seen: Option<()>| {
+        route::current();
+        request_animation_frame(move || {
+            let is_lost = document().active_element().is_none_or(|focused| focused.tag_name() == "BODY");
+            main.try_get_untracked().flatten().filter(|_| is_lost && seen.is_some()).map(|main| main.focus());
+        });
+    });
     let simulated = account.is_simulated().then(|| {
         view! {
             <aside class=Tone::Warning.on("banner") aria-label="Sandbox">

@@ -8,6 +8,7 @@ use super::settings::{self, Keep};
 #[derive(Clone)]
 pub struct Draft {
     key: String,
+    original: StoredValue<String>,
     pub text: RwSignal<String>,
 }
 
@@ -21,9 +22,10 @@ impl Draft {
     pub fn starting_from(place: &str, original: String) -> Self {
         let key = format!("draft/{place}");
         let text = RwSignal::new(settings::get(&key).unwrap_or_else(|| original.clone()));
-        let draft = Self { key: key.clone(), text };
+        let original = StoredValue::new(original);
+        let draft = Self { key: key.clone(), original, text };
         let save = move |text: &String, _: Option<&String>, _: Option<()>| {
-            if *text == original { forget(&key) } else { settings::set(&key, text) }
+            if *text == *original.read_value() { forget(&key) } else { settings::set(&key, text) }
         };
         Effect::watch(move || text.get(), save, false);
         draft
@@ -35,9 +37,10 @@ impl Draft {
         self.text.try_set(String::new());
     }
 
-    /// Drops what is stored and leaves the field as it is.
-    pub fn discard(&self) {
+    /// The text has been saved for good: it stays in the field, and is a draft no longer.
+    pub fn settle(&self) {
         forget(&self.key);
+        self.text.try_get_untracked().map(|text| self.original.try_set_value(text));
     }
 }
 

@@ -18,8 +18,11 @@ pub async fn get<T: DeserializeOwned>(key: &str) -> Option<T> {
 
 /// The records whose keys start with `prefix`, by the rest of their keys.
 pub async fn list<T: DeserializeOwned>(prefix: &str) -> BTreeMap<String, T> {
-    let texts = list_texts(prefix).await.into_iter();
-    texts.filter_map(|(key, text)| Some((key.strip_prefix(prefix)?.to_owned(), decode(&text)?))).collect()
+    let mut records = BTreeMap::new();
+    for (key, text) in list_texts(prefix).await {
+        records.extend(key.strip_prefix(prefix).map(str::to_owned).zip(decode(&text)));
+    }
+    records
 }
 
 pub async fn put<T: Serialize>(key: &str, value: &T) {

@@ -11,10 +11,9 @@ pub fn dialog(
     open: RwSignal<bool>,
     body: impl Fn() -> AnyView + Send + 'static,
 ) -> AnyView {
-    fn modal(title: &'static str, open: RwSignal<bool>, body: AnyView) -> AnyView {
-        let element = NodeRef::<Dialog>::new();
+    fn modal(title: &'static str, open: RwSignal<bool>, element: NodeRef<Dialog>, body: AnyView) -> AnyView {
         Effect::new(move || drop(element.get().map(|element| element.show_modal())));
-        let close = move || element.get_untracked().iter().for_each(|element| element.close());
+        let close = move || open.set(false);
         view! {
             <dialog node_ref=element aria-label=title on:close=move |_| open.set(false)>
                 <div class="stack">
@@ -26,8 +25,14 @@ pub fn dialog(
         }
         .into_any()
     }
+    // Only a dialog that is closed before it is removed gives the focus back.
+    let element = NodeRef::<Dialog>::new();
     let is_open = Memo::new(move |_| open.get());
-    (move || is_open.get().then(|| modal(title, open, untrack(&body)))).into_any()
+    (move || {
+        element.get_untracked().inspect(|element| element.close());
+        is_open.get().then(|| modal(title, open, element, untrack(&body)))
+    })
+    .into_any()
 }
 
 /// A button whose dialog asks for one line of text. `open_it` acts on the text, or says what is wrong with it.
