@@ -4,20 +4,22 @@ import { parseArgs } from "node:util";
 import { DEFAULT_PORT, explainPortError, readSettings, UsageError } from "./settings.ts";
 
 /** Each subcommand is the module dist/commands/<name>.js, which exports `main(args)`. */
-const COMMANDS: Record<string, string> = {
-  worker: "FOLDER    write a Cloudflare Worker, ready for wrangler deploy",
-  types: "URL [--out FILE]   write TypeScript types for a server's tools",
-  doctor: "                  check Endue, read-only, against this client's assumptions",
+const COMMANDS: Record<string, [usage: string, summary: string]> = {
+  worker: ["FOLDER", "write a Cloudflare Worker, ready for wrangler deploy"],
+  types: ["URL [--out FILE]", "write TypeScript types for a server's tools"],
+  doctor: ["", "check Endue, read-only, against this client's assumptions"],
 };
 
 const HELP = `Usage: endue-client [--port PORT]
+       endue-client COMMAND
+
 ${Object.entries(COMMANDS)
-  .map(([name, summary]) => `       endue-client ${name} ${summary}\n`)
+  .map(([name, [usage, summary]]) => `  ${`${name} ${usage}`.padEnd(24)}${summary}\n`)
   .join("")}
 With no command, serves the app, its relay and the sandbox on localhost.
 
-  -p, --port PORT   the port (default ${DEFAULT_PORT}; 0 takes a free one). The browser keeps history per port.
-  -h, --help        print this
+  -p, --port PORT         default ${DEFAULT_PORT}; 0 takes a free one. The browser keeps history per port.
+  -h, --help              print this
 
 Environment: PORT; ENDUE_URL and EXAYARD_URL replace the services' MCP URLs.`;
 

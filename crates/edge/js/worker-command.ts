@@ -6,9 +6,15 @@ import { UsageError } from "./settings.ts";
 
 const BUILT = ["worker.js", "edge.wasm", "app"];
 const SETTINGS = "wrangler.jsonc";
+const HELP = `Usage: endue-client worker FOLDER
+
+Writes a Cloudflare Worker into FOLDER. Run it again to update the code; your ${SETTINGS} is kept.`;
 
 export function main(args: string[]) {
-  const [folder, ...extra] = parseArgs({ args, allowPositionals: true }).positionals;
+  const options = { help: { type: "boolean", short: "h" } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  if (values.help) return console.log(HELP);
+  const [folder, ...extra] = positionals;
   if (!folder || extra.length > 0) throw new UsageError("Name one folder: endue-client worker FOLDER");
 
   const isUpgrade = existsSync(join(folder, SETTINGS)) && existsSync(join(folder, "dist/edge.wasm"));
