@@ -36,6 +36,8 @@ function startTrunk(port, backend) {
   const config = join(root, `Trunk.${port}.toml`);
   writeFileSync(config, readFileSync(join(root, "Trunk.toml"), "utf8") + trunkProxies(backend));
   const flags = ["--config", config, "--address", "127.0.0.1", "--port", `${port}`, "--dist", "target/run"];
+  // Trunk would list every name of this machine, and the relay answers to none but localhost.
+  flags.push("--disable-address-lookup", "--skip-version-check");
   const trunk = spawn("trunk", ["serve", ...flags], { cwd: root, env: appBuildEnv(), stdio: "inherit" });
   process.once("exit", () => {
     trunk.kill();
