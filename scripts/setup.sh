@@ -49,6 +49,15 @@ need_node() {
     fail "Node.js $1 or later is needed. Install it from https://nodejs.org."
 }
 
+# The oldest Node that the package supports, for the tests alone.
+need_oldest_node() {
+  export OLDEST_NODE=$TOOLS/oldest-node/bin/node
+  [ -x "$OLDEST_NODE" ] || from_conda oldest-node nodejs=20.19 || {
+    step "Installing Node 20.19"
+    npm install --global --prefix "$TOOLS/oldest-node" --no-audit --no-fund node@20.19.0 >&2
+  }
+}
+
 need_trunk() {
   at_least 0.21.14 trunk || from_conda trunk trunk=0.21.14 || {
     step "Building Trunk (a few minutes, once)"

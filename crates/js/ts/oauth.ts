@@ -1,9 +1,10 @@
 import { initSync, onCrash, SignIn } from "#wasm/oauth";
+import { McpError } from "./error.ts";
 import type { Credential, Fetch, Server } from "./options.ts";
 import { PerServer } from "./per-server.ts";
 import { Runner } from "./runner.ts";
 
-export { McpError } from "./error.ts";
+export { McpError };
 
 const runner = new Runner(initSync, onCrash);
 
@@ -77,6 +78,11 @@ function leavePage(url: string): Promise<void> {
   return new Promise((resolve) => addEventListener("pageshow", (event) => event.persisted && resolve()));
 }
 
+function cannotAsk(): never {
+  const advice = "Give oauth() an `authorize` function, or call its begin() and finish().";
+  throw new McpError({ code: "unauthorized", message: `The server asks a person to sign in. ${advice}` });
+}
+
 /** Keeps a used code out of the address bar, the history and bookmarks. */
 function tidyAddress(): void {
   const address = new URL(location.href);
@@ -93,11 +99,11 @@ function tidyAddress(): void {
 export function oauth(options: OAuthOptions = {}): OAuth {
   const inPage = "document" in globalThis;
   const storage = options.storage ?? (inPage ? pageStorage : inMemory());
-  const authorize = options.authorize ?? (inPage ? leavePage : undefined);
+  const authorize = options.authorize ?? (inPage ? leavePage : cannotAsk);
   const settings = {
     ...options,
     redirectUri: options.redirectUri ?? (inPage ? location.origin + location.pathname : undefined),
-    authorize: authorize && (async (url: string) => (await authorize(url))?.toString()),
+    authorize: async (url: string) => (await authorize(url))?.toString(),
   };
   const signIns = new PerServer(
     (url, fetch) => new SignIn(url, { ...settings, fetch: options.fetch ?? fetch }, storage),

@@ -43,7 +43,7 @@ impl<H: Host> Endue<H> {
             error.session_id = Some(session_id);
             error
                 .may_have_run()
-                .advise("The run has begun, so do not ask again: wait for its session_id instead.")
+                .advise("The run has begun, so do not ask again: its answer will appear in its session.")
         })
     }
 

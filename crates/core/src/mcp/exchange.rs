@@ -116,9 +116,14 @@ impl<H: Host> Client<H> {
     async fn pace(&self, call: &Call<'_, H::Json>) -> Result<()> {
         call.timer.stop();
         let on_wait = |wait| self.announce_wait(call, "pacing", wait);
-        for pacer in call.quota.into_iter().chain([&self.0.pacer]) {
-            pacer.admit(&self.0.host, call.options.priority, call.timer.patience(), &on_wait).await?;
+        let mut permits = [None, None];
+        for (permit, pacer) in permits.iter_mut().zip(call.quota.into_iter().chain([&self.0.pacer])) {
+            *permit = Some(
+                pacer.admit(&self.0.host, call.options.priority, call.timer.patience(), &on_wait).await?,
+            );
         }
+        let now = self.0.host.now();
+        permits.into_iter().flatten().for_each(|permit| permit.spend(now));
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! One JSON-RPC request, from its first attempt to its result. The rule on repeats lives here.
 
 use std::rc::Rc;
+use std::task::{Context, Waker};
 
 use super::client::COURTESY_TIMEOUT;
 use super::handshake::client_info;
@@ -211,9 +212,13 @@ impl<H: Host> Client<H> {
         timeout_ms: Option<Millis>,
     ) {
         let client = self.clone();
-        self.0.host.spawn(Box::pin(async move {
+        let mut task: LocalFuture<()> = Box::pin(async move {
             let _ = client.tell(&session, message, timeout_ms).await;
-        }));
+        });
+        // It is begun here, so that it leaves before whatever the caller sends next.
+        if task.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+            self.0.host.spawn(task);
+        }
     }
 
     /// A page is not told why CORS failed, so the likely header is named for it.

@@ -103,10 +103,7 @@ impl<H: Host> OAuth<H> {
                     Forbidden,
                     "This needs more permissions than were granted. Sign in again to grant them."
                 ),
-                false => error!(
-                    Unauthorized,
-                    "The server asks for an OAuth sign-in. Sign in, or give an `authorize` function."
-                ),
+                false => error!(Unauthorized, "The server asks for an OAuth sign-in. Sign in first."),
             }));
         };
         let Some(callback_url) = authorize(self.begin_at(found, record).await?).await? else {

@@ -1,7 +1,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::queue::Queue;
+use super::queue::{Place, Queue};
 use super::spoken;
 use crate::{Host, Millis, Result, error};
 
@@ -76,26 +76,22 @@ impl Pacer {
         self.rate.map(|rate| if self.held_until.get() > now { 0 } else { rate.count.saturating_sub(used) })
     }
 
-    /// Waits until one more request fits, and counts it. Fails at once if that would take longer
-    /// than `patience`.
+    /// Waits until one more request fits. Fails at once if that would take longer than `patience`.
     pub async fn admit(
         &self,
         host: &impl Host,
         priority: Priority,
         patience: Millis,
         on_wait: &dyn Fn(Millis),
-    ) -> Result<()> {
-        if self.rate.is_none() && self.held_until.get() == 0 {
-            return Ok(());
-        }
+    ) -> Result<Permit<'_>> {
         let place = self.queue.join(priority);
         let give_up = host.now().saturating_add(patience);
         loop {
             let now = host.now();
-            let wait = self.wait(now, priority, place.renew(now, 0));
+            let wait =
+                self.wait(now, priority, place.renew(now, self.rate.map_or(0, |rate| 2 * rate.window_ms)));
             if wait == 0 {
-                self.counted.borrow_mut().extend(self.rate.map(|rate| now + rate.window_ms + TRAVEL_MARGIN));
-                return Ok(());
+                return Ok(Permit { pacer: self, _place: place });
             }
             if now.saturating_add(wait) > give_up {
                 let mut error = error!(
@@ -121,5 +117,21 @@ impl Pacer {
         counted.retain(|leaves| *leaves > now && *leaves <= now + 2 * window);
         let must_leave = (counted.len() + ahead).checked_sub(rate.share(priority));
         held.max(must_leave.map_or(0, |index| counted.get(index).map_or(window, |leaves| leaves - now)))
+    }
+}
+
+/// Room for one request, kept free while the request waits for another limit.
+pub(crate) struct Permit<'a> {
+    pacer: &'a Pacer,
+    _place: Place,
+}
+
+impl Permit<'_> {
+    /// Counts the request as sent.
+    pub fn spend(self, now: Millis) {
+        self.pacer
+            .counted
+            .borrow_mut()
+            .extend(self.pacer.rate.map(|rate| now + rate.window_ms + TRAVEL_MARGIN));
     }
 }

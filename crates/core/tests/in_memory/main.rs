@@ -1,0 +1,13 @@
+//! The core against the sandbox, in memory and on a fake clock.
+
+#![cfg(test)]
+
+mod asking;
+mod declarations;
+mod identity;
+mod inbox;
+mod network;
+mod pacing;
+mod parsers;
+mod simulation;
+mod world;
