@@ -126,19 +126,30 @@ export function testRelayContract(start, { hearsAborts = false } = {}) {
       403,
       "refused",
     ]);
-    assert.deepEqual(outcome(await send("/", { body: new Uint8Array(8 * 2 ** 20 + 1) })), [413, "refused"]);
+    const oversized = new Uint8Array(8 * 2 ** 20 + 1);
+    for (const body of [oversized, ReadableStream.from([oversized])]) {
+      assert.deepEqual(outcome(await send("/", { body, duplex: "half" })), [413, "refused"]);
+    }
     assert.equal(seen.length, 0);
   });
 
   test("passes an empty reply and a large one, and ends one that is over the cap", async (t) => {
-    const { send, write } = await setUp(t, ({ url }, response) =>
-      response.writeHead(url === "/0" ? 204 : 200).end(Buffer.alloc(url.slice(1) * 2 ** 20, "abc")),
-    );
+    const bytes = Buffer.alloc(33 * 2 ** 20, "abc");
+    const { send, write } = await setUp(t, ({ url }, response) => {
+      const [, megabytes, framing] = url.split("/");
+      const body = bytes.subarray(0, megabytes * 2 ** 20);
+      response
+        .writeHead(body.length ? 200 : 204, framing === "sized" ? { "content-length": body.length } : {})
+        .end(body);
+    });
     for (const request of [send, write]) {
       assert.equal((await request("/0")).status, 204);
-      assert.ok(Buffer.alloc(3 * 2 ** 20, "abc").equals(await (await request("/3")).bytes()));
-      await assert.rejects((await request("/33")).arrayBuffer());
+      for (const framing of ["sized", "chunked"]) {
+        assert.ok(bytes.subarray(0, 3 * 2 ** 20).equals(await (await request(`/3/${framing}`)).bytes()));
+      }
     }
+    await assert.rejects((await send("/33/sized")).arrayBuffer());
+    await assert.rejects((await write("/33/chunked")).arrayBuffer());
   });
 
   if (!hearsAborts) return;

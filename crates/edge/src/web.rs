@@ -1,12 +1,10 @@
 //! The parts of the web platform that Node and workerd share, in a form that Rust can use.
 
 use gloo_net::http::ResponseBuilder;
-use js_sys::{Promise, Reflect, Uint8Array};
+use js_sys::{Promise, Reflect};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
-use web_sys::{
-    ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult, Request, Response, console,
-};
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::{ReadableStream, Request, Response, console};
 
 /// A reply, or what the host threw.
 pub type Reply = Result<Response, JsValue>;
@@ -109,43 +107,4 @@ pub fn response_init(status: u16, headers: &web_sys::Headers) -> web_sys::Respon
     init.set_status(status);
     init.set_headers(headers);
     init
-}
-
-/// Releases the connection behind a reply that nobody will read.
-pub async fn discard(response: &Response) {
-    if let Some(body) = response.body() {
-        // A stream that has already failed holds nothing.
-        JsFuture::from(body.cancel()).await.ok();
-    }
-}
-
-pub enum ReadError {
-    TooLarge,
-    Broken,
-}
-
-/// Reads a whole body, on the host's side, and stops as soon as it passes `limit` bytes. An empty one is `None`.
-pub async fn read(body: Option<ReadableStream>, limit: usize) -> Result<Option<Uint8Array>, ReadError> {
-    let Some(body) = body else { return Ok(None) };
-    let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
-    let (mut chunks, mut length) = (Vec::new(), 0);
-    loop {
-        let step = JsFuture::from(reader.read()).await.map_err(|_| ReadError::Broken)?;
-        let step: ReadableStreamReadResult = step.unchecked_into();
-        if step.get_done() == Some(true) {
-            break;
-        }
-        let chunk: Uint8Array = step.get_value().unchecked_into();
-        let offset = length;
-        length += chunk.length();
-        if length as usize > limit {
-            // Not awaited: a cloned body's cancellation settles only when its twin has ended too.
-            spawn_local(async move { drop(JsFuture::from(reader.cancel()).await) });
-            return Err(ReadError::TooLarge);
-        }
-        chunks.push((offset, chunk));
-    }
-    let whole = Uint8Array::new_with_length(length);
-    chunks.iter().for_each(|(offset, chunk)| whole.set(chunk, *offset));
-    Ok((length > 0).then_some(whole))
 }

@@ -1,16 +1,13 @@
 //! One request on its way through the relay.
 
-use js_sys::{Object, Reflect, Uint8Array};
-use wasm_bindgen::prelude::*;
-use web_sys::{
-    AbortSignal, Headers, ReadableStream, ReadableWritablePair, Request, RequestInit, RequestRedirect,
-    Response, TransformStream, TransformStreamDefaultController, Url,
-};
+use js_sys::Uint8Array;
+use wasm_bindgen::JsValue;
+use web_sys::{AbortSignal, Headers, Request, RequestInit, RequestRedirect, Response, Url};
 
 use super::{Failure, headers};
-use crate::web::{self, ReadError, Reply};
+use crate::body::{Body, MEGABYTE, ReadError};
+use crate::web::{self, Reply};
 
-pub const MEGABYTE: usize = 1 << 20;
 const MAX_REQUEST: usize = 8 * MEGABYTE;
 const MAX_REPLY: usize = 32 * MEGABYTE;
 const MAX_REDIRECTS: usize = 5;
@@ -60,7 +57,7 @@ impl Call {
 
     pub async fn read(request: &Request) -> Result<Self, Failure> {
         let (target, write_id) = (Self::target_of(request)?, Self::write_id_of(request)?);
-        let body = web::read(request.body(), MAX_REQUEST).await.map_err(|error| match error {
+        let body = Body::from(request).read(MAX_REQUEST).await.map_err(|error| match error {
             ReadError::TooLarge => Failure::refused(
                 413,
                 format!("The relay takes requests of up to {} MB.", MAX_REQUEST / MEGABYTE),
@@ -96,7 +93,7 @@ impl Call {
             if !matches!(response.status(), 301..=303 | 307 | 308) {
                 return Ok(response);
             }
-            web::discard(&response).await;
+            Body::from(&response).discard();
             url = self.follow(&url, &response)?;
         }
         Err(Failure::refused(502, "The server redirects without end. Check its URL."))
@@ -154,23 +151,6 @@ impl Call {
 }
 
 pub(super) fn pass_on(upstream: &Response) -> Reply {
-    let body = upstream.body().map(|body| capped(&body)).transpose()?;
+    let body = Body::from(upstream).capped(MAX_REPLY)?;
     web::streamed(upstream.status(), &headers::for_page(upstream.headers())?, body.as_ref())
-}
-
-/// The same stream, failing once it passes [`MAX_REPLY`]. The bytes stay on the host's side.
-fn capped(body: &ReadableStream) -> Result<ReadableStream, JsValue> {
-    let mut passed = 0;
-    let count = move |chunk: Uint8Array, stream: TransformStreamDefaultController| {
-        passed += chunk.length() as usize;
-        if passed > MAX_REPLY {
-            return Err(JsError::new("The reply is larger than the relay allows.").into());
-        }
-        stream.enqueue_with_chunk(&chunk)
-    };
-    let transformer = Object::new();
-    let count = Closure::<dyn FnMut(_, _) -> Result<(), JsValue>>::new(count).into_js_value();
-    Reflect::set(&transformer, &"transform".into(), &count)?;
-    let counter = TransformStream::new_with_transformer(&transformer)?;
-    Ok(body.pipe_through(&ReadableWritablePair::new(&counter.readable(), &counter.writable())))
 }

@@ -24,7 +24,7 @@ impl Failure {
     }
 
     pub fn lost(what_happened: &str) -> Self {
-        Self::Lost(format!("{what_happened} The request may have run: check before you send it again."))
+        Self::Lost(what_happened.into())
     }
 }
 

@@ -11,9 +11,10 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::Response;
 
-use super::call::{MEGABYTE, pass_on};
+use super::call::pass_on;
 use super::{Call, Failure, headers};
-use crate::web::{self, ReadError, Reply};
+use crate::body::{Body, MEGABYTE, ReadError};
+use crate::web::{self, Reply};
 
 const MINUTE_MS: f64 = 60_000.0;
 const SWEEP_EVERY_MS: f64 = 10_000.0;
@@ -96,10 +97,14 @@ pub fn already_forwarded() -> Reply {
 /// The reply read whole, so that it can be given twice. `None` for an event stream or a large reply.
 async fn keep(upstream: &Response) -> Option<Reply> {
     let content_type = upstream.headers().get("content-type").ok().flatten().unwrap_or_default();
-    if content_type.to_ascii_lowercase().starts_with("text/event-stream") {
-        return None;
-    }
-    match web::read(Response::clone(upstream).ok()?.body(), MAX_KEPT_REPLY).await {
+    let body = match Body::from(upstream).fits(MAX_KEPT_REPLY) {
+        _ if content_type.to_ascii_lowercase().starts_with("text/event-stream") => return None,
+        Some(false) => return None,
+        Some(true) => Body::from(upstream),
+        // If the copy turns out too large, the original can still stream from its start.
+        None => Body::from(&Response::clone(upstream).ok()?),
+    };
+    match body.read(MAX_KEPT_REPLY).await {
         Ok(body) => Some(headers::for_page(upstream.headers()).and_then(|headers| {
             let init = web::response_init(upstream.status(), &headers);
             Response::new_with_opt_js_u8_array_and_init(body.as_ref(), &init)

@@ -1,7 +1,5 @@
 //! The one Durable Object that holds the key's budget, the caps and the runs under way.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use endue_core::{Host, Millis, Slots};
@@ -11,6 +9,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::Request;
 
+use super::following::Following;
 use super::ledger::{DAY, Ledger};
 use super::settings::Settings;
 use super::turn::{Stage, Turn};
@@ -33,8 +32,7 @@ pub struct State {
     pub ledger: Ledger,
     pub upstream: Upstream,
     pub slots: Slots,
-    /// The turns that a task is following, by conversation, which has at most one open turn.
-    pub followed: RefCell<HashMap<String, Turn>>,
+    pub following: Following,
 }
 
 #[wasm_bindgen]
@@ -49,7 +47,7 @@ impl Desk {
             slots: Slots::new(settings.open_questions),
             upstream: Upstream::new(store.clone(), &settings),
             ledger: Ledger(store),
-            followed: RefCell::default(),
+            following: Following::default(),
             settings,
         });
         state.ledger.open_turns()?.iter().try_for_each(|turn| state.follow(turn))?;
@@ -66,11 +64,11 @@ impl Desk {
     }
 
     pub fn alarm(&self) -> Result<(), JsValue> {
-        let State { host, ledger, settings, followed, .. } = &*self.0;
-        let (now, followed) = (host.now(), followed.borrow());
-        ledger.0.wake_at(now + if followed.is_empty() { DAY } else { KEEP_AWAKE });
+        let State { host, ledger, settings, following, .. } = &*self.0;
+        let now = host.now();
+        ledger.0.wake_at(now + if following.is_empty() { DAY } else { KEEP_AWAKE });
         let kept_since = now.saturating_sub(settings.keep_days as Millis * DAY);
-        ledger.expire_before(kept_since, |conversation| followed.contains_key(conversation))
+        ledger.expire_before(kept_since, |conversation| following.stage(conversation).is_some())
     }
 }
 

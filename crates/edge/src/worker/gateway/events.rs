@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use endue_core::{Host, Millis};
+use futures_lite::future::or;
 use js_sys::Uint8Array;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
@@ -12,7 +13,6 @@ use super::desk::State;
 use super::turn::Turn;
 use crate::web::{self, Reply};
 
-const LOOK_EVERY: Millis = 100;
 /// Keeps proxies from closing a quiet stream, and shows us a visitor who has left.
 const COMMENT_EVERY: Millis = 15_000;
 
@@ -52,18 +52,16 @@ async fn write_changes(
     }
 }
 
+/// The turn if it differs from what was shown, now or after the next news.
 async fn next_change(desk: &Rc<State>, shown: &Turn) -> Result<Option<Turn>, JsValue> {
-    for _ in 0..COMMENT_EVERY / LOOK_EVERY {
-        desk.host.sleep(LOOK_EVERY).await;
-        let is_as_shown = |turn: &Turn| turn.number == shown.number && turn.stage == shown.stage;
-        if desk.followed.borrow().get(&shown.conversation).is_some_and(is_as_shown) {
-            continue;
-        }
+    let changed = || {
         let stored = desk.ledger.reload(shown)?.ok_or("The conversation has expired.")?;
         desk.follow(&stored)?;
-        if !is_as_shown(&stored) {
-            return Ok(Some(stored));
-        }
+        Ok((stored.stage != shown.stage).then_some(stored))
+    };
+    if let Some(turn) = changed()? {
+        return Ok(Some(turn));
     }
-    Ok(None)
+    or(desk.following.news(&shown.conversation), desk.host.sleep(COMMENT_EVERY)).await;
+    changed()
 }

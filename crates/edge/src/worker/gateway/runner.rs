@@ -22,14 +22,14 @@ const MAX_ANSWER: usize = 200_000;
 impl State {
     /// Starts a task for an open turn, unless it has one.
     pub fn follow(self: &Rc<Self>, turn: &Turn) -> Result<(), JsValue> {
-        if !turn.is_open() || self.followed.borrow().contains_key(&turn.conversation) {
+        if !turn.is_open() || self.following.stage(&turn.conversation).is_some() {
             return Ok(());
         }
         self.ledger.mark_open(turn, true)?;
-        if self.followed.borrow().is_empty() {
+        if self.following.is_empty() {
             self.stay_awake();
         }
-        self.followed.borrow_mut().insert(turn.conversation.clone(), turn.clone());
+        self.following.set(turn);
         let run = Rc::new(Run { desk: Rc::clone(self), turn: turn.clone() });
         self.host.spawn(Box::pin(run.finish()));
         Ok(())
@@ -48,8 +48,10 @@ impl Run {
         let finished = stage.and_then(|stage| self.record(stage));
         if let Err(thrown) = finished.and_then(|()| self.desk.ledger.mark_open(&self.turn, false)) {
             console::error_1(&thrown);
+            // A watcher would start the turn again at once.
+            self.desk.host.sleep(PAUSE_AFTER_OUTAGE).await;
         }
-        self.desk.followed.borrow_mut().remove(&self.turn.conversation);
+        self.desk.following.remove(&self.turn.conversation);
     }
 
     async fn outcome(self: &Rc<Self>) -> Result<Stage, JsValue> {
@@ -165,13 +167,13 @@ impl Run {
     }
 
     fn stage(&self) -> Stage {
-        self.desk.followed.borrow().get(&self.turn.conversation).unwrap_or(&self.turn).stage.clone()
+        self.desk.following.stage(&self.turn.conversation).unwrap_or_else(|| self.turn.stage.clone())
     }
 
     fn record(&self, stage: Stage) -> Result<(), JsValue> {
         let turn = Turn { stage, ..self.turn.clone() };
         self.desk.ledger.save(&turn)?;
-        self.desk.followed.borrow_mut().insert(turn.conversation.clone(), turn);
+        self.desk.following.set(&turn);
         Ok(())
     }
 
