@@ -1,10 +1,11 @@
 import * as wasm from "#wasm/identity";
+import { McpError } from "./error.ts";
 import type { Credential, Fetch, Refusal, Server } from "./options.ts";
 import { PerServer } from "./per-server.ts";
 import type { Open } from "./protocol.ts";
 import { Runner } from "./runner.ts";
 
-export { McpError } from "./error.ts";
+export { McpError };
 
 const runner = new Runner(wasm.initSync, wasm.onCrash);
 
@@ -138,12 +139,20 @@ export class Identity implements Credential {
 
   /** Fetches the published document, and checks it. */
   checkPublished(options?: { fetch?: Fetch; signal?: AbortSignal }): Promise<void> {
-    return runner.run((task) => this.#key.run(task, "checkPublished", options?.fetch), options?.signal);
+    return runner.run((task) => this.#key.checkPublished(task, options?.fetch), options?.signal);
   }
 
   /** The completed card with its signatures, to publish or to pass as a comment's `agent_card`. */
   signCard(card: AgentCard): Promise<AgentCard> {
-    return runner.run((task) => this.#key.run(task, "signCard", card));
+    return runner.run((task) => this.#key.signCard(task, card));
+  }
+
+  /** The Ed25519 signature of `message`. */
+  async sign(message: Uint8Array): Promise<Uint8Array> {
+    if (!(message instanceof Uint8Array)) {
+      throw new McpError({ code: "invalid_input", message: "The message must be a Uint8Array." });
+    }
+    return runner.run((task) => this.#key.sign(task, message));
   }
 
   /** Signs in if need be, and gives the token. The client calls this. */

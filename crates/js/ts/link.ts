@@ -21,6 +21,17 @@ function bind(auth: Credential, { fetch }: ConnectOptions) {
   };
 }
 
+function headerObject(headers: object): object {
+  try {
+    return Symbol.iterator in headers ? Object.fromEntries(headers as Headers) : headers;
+  } catch {
+    throw new McpError({
+      code: "invalid_input",
+      message: "headers must be an object of names and values, or a Headers.",
+    });
+  }
+}
+
 /** The way to one connection in Rust, until it is closed. */
 export class Link {
   #connection: Connection | undefined;
@@ -43,7 +54,7 @@ export class Link {
         typeof (auth as Credential | undefined)?.token === "function"
           ? bind(auth as Credential, given!)
           : auth,
-      headers: Symbol.iterator in Object(headers) ? Object.fromEntries(headers as Headers) : headers,
+      headers: headers && headerObject(headers),
     };
     await runner.load();
     return new Link(await runner.run<Connection>((task) => connect(task, service, options), signal));

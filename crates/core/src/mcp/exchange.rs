@@ -140,7 +140,7 @@ impl<H: Host> Client<H> {
             Auth::ApiKey(key) => Some(key.expose().into()),
             Auth::Credential(credential) => {
                 self.time_sign_in(call);
-                credential.token().await?
+                credential.token().await.map_err(failed_sign_in)?
             }
         };
         if token.as_deref().is_some_and(|token| !is_token(token)) {
@@ -237,7 +237,7 @@ impl<H: Host> Client<H> {
             return Ok(false);
         }
         self.time_sign_in(call);
-        credential.on_unauthorized(refusal).await
+        credential.on_unauthorized(refusal).await.map_err(failed_sign_in)
     }
 
     fn explain_refusal(&self, error: Error) -> Error {
@@ -254,4 +254,13 @@ impl<H: Host> Client<H> {
             _ => error,
         }
     }
+}
+
+/// What another server said during a sign-in must not pass for the MCP server's own answer.
+fn failed_sign_in(mut error: Error) -> Error {
+    if matches!(error.code, Code::Http | Code::Rpc | Code::InvalidResponse) && !error.is_transient() {
+        error.code = Code::Unauthorized;
+        error.status = None;
+    }
+    error
 }

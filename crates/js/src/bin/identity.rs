@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use endue_core::identity::{self, DidSignIn, Identity, Key, PublicKey, Signer, card};
-use endue_core::json::Bytes;
+use endue_core::json::{Bytes, Kind};
 use endue_core::{Code, Json, LocalFuture, Result, error};
 use endue_fetch::{Callback, Chunk, Fetch, JsJson};
 use endue_js::{UNDEFINED, run, serve_credential, thrown};
@@ -67,17 +67,26 @@ impl Keyholder {
         thrown(self.answer(operation, &JsJson(argument))).map(|value| value.0)
     }
 
-    /// Carries out an operation for `task`.
-    pub fn run(&self, task: JsValue, operation: String, argument: JsValue) {
+    pub fn sign(&self, task: JsValue, message: Vec<u8>) {
+        let signer = self.signer.clone();
+        run(task, Box::pin(async move { Ok(JsJson(Chunk::copy_of(&signer.sign(&message).await?).0)) }));
+    }
+
+    #[wasm_bindgen(js_name = signCard)]
+    pub fn sign_card(&self, task: JsValue, card: JsValue) {
+        let (identity, card) = (self.identity().cloned(), exact(&JsJson(card)));
+        run(task, Box::pin(async move { Ok(identity?.sign_card(&card?).await?.convert()) }));
+    }
+
+    #[wasm_bindgen(js_name = checkPublished)]
+    pub fn check_published(&self, task: JsValue, fetch: JsValue) {
         let identity = self.identity().cloned();
-        let card = (operation == "signCard").then(|| exact(&JsJson(argument.clone())));
-        let work = async move {
-            match card {
-                Some(card) => Ok(identity?.sign_card(&card?).await?.convert()),
-                None => identity?.check_published(&Fetch::using(argument)).await.map(|()| UNDEFINED),
-            }
-        };
-        run(task, Box::pin(work));
+        run(
+            task,
+            Box::pin(
+                async move { identity?.check_published(&Fetch::using(fetch)).await.map(|()| UNDEFINED) },
+            ),
+        );
     }
 
     #[wasm_bindgen(js_name = signInTo)]
@@ -144,12 +153,22 @@ pub fn verify_card(card: JsValue, signer: JsValue) -> Thrown<bool> {
 
 /// A value to be signed, which must not be mended on its way.
 fn exact(value: &JsJson) -> Result<Value> {
-    serde_json::from_str(&value.to_json_text()).map_err(|_| {
+    let parsed = serde_json::from_str(&value.to_json_text()).ok().filter(|_| has_only_doubles(value, 0));
+    parsed.ok_or_else(|| {
         error!(
             InvalidInput,
-            "The value cannot be signed: it is not JSON, is nested too deeply, or has half a surrogate pair."
+            "The value cannot be signed exactly. It must be JSON of at most 127 levels, with no half \
+             surrogate pair, no NaN or Infinity, and no bigint that a double would round."
         )
     })
+}
+
+fn has_only_doubles(value: &JsJson, depth: u8) -> bool {
+    let is_double =
+        |number: f64| number.is_finite() && JsJson::number(number).to_json_text() == value.to_json_text();
+    let mut parts = value.keys().items().filter_map(|key| value.entry(&key)).chain(value.items());
+    (value.kind() != Kind::Number || value.to_f64().is_some_and(is_double))
+        && parts.all(|part| depth.checked_add(1).is_some_and(|depth| has_only_doubles(&part, depth)))
 }
 
 struct ForeignSigner {
