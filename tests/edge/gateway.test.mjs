@@ -140,6 +140,21 @@ test("a lost reply is looked up in the session, and the last answer never passes
   assert.deepEqual(await inputs(worker.sandbox), ["One", "Two"]);
 });
 
+test("the largest answers are cut to what can be stored, and fill their conversation", async (t) => {
+  const worker = await startWorker(t, { ...GATEWAY, GATEWAY_MAX_INPUT: 50_000 });
+  const guest = visitor(worker);
+  const result = { session_id: "s", status: "completed", output_text: "*한*\n\u0001".repeat(200_000) };
+  await worker.sandbox.inject({ tool: "invoke_agent", result, times: 2 });
+  for (const turn of [FIRST, SECOND]) {
+    assert.match(
+      (await guest.ask(turn, "한".repeat(50_000))).answer.slice(100_000),
+      /^\s+\[The answer was cut here/,
+    );
+  }
+  assert.equal((await guest.show("c")).turns.length, 2);
+  assert.deepEqual(await refusal(await guest.put(THIRD, { input: "More" })), [409, "conversation_over"]);
+});
+
 test("the key is in no reply, log or storage, even when Endue repeats it", async (t) => {
   const key = "sk_planted_0123456789abcdef";
   const worker = await startWorker(t, { ...GATEWAY, ENDUE_API_KEY: ` Bearer ${key}\n` }, { anyKey: true });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { createHmac, generateKeyPairSync, randomBytes } from "node:crypto";
+import { generateKeyPairSync, randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import canonicalize from "canonicalize";
 import { flattenedVerify, importJWK } from "jose";
@@ -10,6 +11,15 @@ const DID = "did:web:agent.example:bots:garden";
 const { privateKey } = generateKeyPairSync("ed25519");
 const IDENTITY = { IDENTITY_DID: DID, IDENTITY_KEY: privateKey.export({ type: "pkcs8", format: "pem" }) };
 const documentOf = async (worker) => (await fetch(`${worker.url}/bots/garden/did.json`)).json();
+
+/** The signature check that the guide gives to owners. */
+async function documentedCheck() {
+  const [, source] = /```js\n([^]*?)```/.exec(
+    readFileSync(new URL("../../docs/worker.md", import.meta.url), "utf8"),
+  );
+  return (await import(`data:text/javascript,${encodeURIComponent(`${source} export default isGenuine;`)}`))
+    .default;
+}
 
 test("the DID document and the signed card are published, and the private key is not", async (t) => {
   const worker = await startWorker(t, { ...IDENTITY, IDENTITY_CARD: { name: "정원사 🌱" } });
@@ -71,12 +81,10 @@ test("the inbox is delivered whole, signed and in order, across a restart and a 
     [...mentions, "Late"].map((text) => `@guest ${text}`),
   );
 
+  const isGenuine = await documentedCheck();
   for (const { headers, body } of webhook.seen) {
-    const signed = `${headers["webhook-id"]}.${headers["webhook-timestamp"]}.${body}`;
-    assert.equal(
-      headers["webhook-signature"],
-      `v1,${createHmac("sha256", secret).update(signed).digest("base64")}`,
-    );
+    assert.ok(isGenuine(headers, body, inbox.INBOX_WEBHOOK_SECRET));
+    assert.ok(!isGenuine(headers, `${body} `, inbox.INBOX_WEBHOOK_SECRET));
   }
   const ids = webhook.seen.map(({ headers }) => headers["webhook-id"]);
   assert.deepEqual([ids.length, new Set(ids).size], [126, 123]);

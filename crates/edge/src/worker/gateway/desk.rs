@@ -5,7 +5,6 @@ use std::rc::Rc;
 use endue_core::{Host, Millis, Slots};
 use endue_fetch::Fetch;
 use js_sys::Promise;
-use serde_json::json;
 use wasm_bindgen::prelude::*;
 use web_sys::Request;
 
@@ -20,6 +19,8 @@ use crate::worker::durable::Store;
 use crate::worker::env::Env;
 
 const MAX_TURNS: usize = 100;
+/// A conversation is given whole, and the object has 128 MB for all of them.
+const MAX_CONVERSATION_BYTES: usize = 500_000;
 /// Cloudflare evicts an object that hears nothing for 70 s, whatever it is waiting for.
 const KEEP_AWAKE: Millis = 30_000;
 
@@ -85,7 +86,9 @@ impl State {
         let not_found = || Refusal::new(404, "not_found", "You have no such conversation or turn.").into();
         match action {
             Action::History => {
-                web::json(200, &json!({ "turns": turns.iter().map(Turn::view).collect::<Vec<_>>() }))
+                // One tree at a time, since a tree is many times the size of its text.
+                let views: Vec<_> = turns.iter().map(|turn| turn.view().to_string()).collect();
+                web::own(200, "application/json", &format!("{{\"turns\":[{}]}}", views.join(",")))
             }
             Action::Show { turn } => find(&turn).map_or_else(not_found, |turn| web::json(200, &turn.view())),
             Action::Watch { turn } => {
@@ -118,7 +121,9 @@ impl State {
         if last.is_some_and(Turn::is_open) {
             return Err(Refusal::new(409, "busy", "Please wait for the answer to your last question."));
         }
-        if turns.len() >= MAX_TURNS || last.is_some_and(|last| last.agent_id != agent.id) {
+        let is_full =
+            turns.len() >= MAX_TURNS || turns.iter().map(Turn::size).sum::<usize>() > MAX_CONVERSATION_BYTES;
+        if is_full || last.is_some_and(|last| last.agent_id != agent.id) {
             return Err(Refusal::new(
                 409,
                 "conversation_over",

@@ -161,7 +161,7 @@ impl Gateway {
         let too_long =
             || Refusal::new(413, "too_long", format!("A message may have up to {max} characters."));
         // JSON can spell one character in 12 bytes.
-        let body = Body::from(request).read(max.saturating_mul(12).saturating_add(1024)).await;
+        let body = Body::from(request).read(12 * max + 1024).await;
         let body = body.map_err(|_| too_long())?.map(|bytes| bytes.to_vec()).unwrap_or_default();
         let question: Question = serde_json::from_slice(&body).map_err(|_| {
             Refusal::new(

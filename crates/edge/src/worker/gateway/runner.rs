@@ -16,8 +16,8 @@ use super::turn::{Stage, Turn};
 /// A run that outlasts this, as one that awaits approval can, is polled again only when its visitor looks.
 const FOLLOW_FOR: Millis = 15 * 60_000;
 const PAUSE_AFTER_OUTAGE: Millis = 10_000;
-/// In characters. At four bytes each, it fits Cloudflare's 2 MB for a stored value.
-const MAX_ANSWER: usize = 200_000;
+/// In characters. With the longest question, and however they are escaped, it fits Cloudflare's 2 MB for a value.
+const MAX_ANSWER: usize = 100_000;
 
 impl State {
     /// Starts a task for an open turn, unless it has one.
@@ -158,8 +158,12 @@ impl Run {
     }
 
     /// An agent may know its owner's key, and may be talked into saying it.
+    fn without_key(&self, text: &str) -> String {
+        text.replace(self.desk.settings.key.expose(), "[redacted]")
+    }
+
     fn publishable(&self, answer: &str) -> String {
-        let mut answer = answer.replace(self.desk.settings.key.expose(), "[redacted]");
+        let mut answer = self.without_key(answer);
         if let Some((end, _)) = answer.char_indices().nth(MAX_ANSWER) {
             answer.replace_range(end.., "\n\n[The answer was cut here.]");
         }
@@ -177,8 +181,8 @@ impl Run {
         Ok(())
     }
 
-    /// The core has already taken the key out of its messages.
     fn log(&self, error: &Error) {
-        console::error_1(&format!("A question to the agent \"{}\" failed: {error}", self.turn.agent).into());
+        let line = format!("A question to the agent \"{}\" failed: {error}", self.turn.agent);
+        console::error_1(&self.without_key(&line).into());
     }
 }

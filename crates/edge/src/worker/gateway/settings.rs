@@ -17,6 +17,8 @@ const NAMES: &[&str] = &[
     "GATEWAY_KEEP_DAYS",
 ];
 
+const LONGEST_INPUT: usize = 50_000;
+
 pub struct Agent {
     /// What pages call it.
     pub name: String,
@@ -46,13 +48,17 @@ impl Settings {
         let agents =
             "GATEWAY_AGENTS must list agent ids, such as ag_01…, or names with ids, such as support=ag_01….";
         let origins = "GATEWAY_ORIGINS must list the origins of your pages, such as https://www.example.com, with no path.";
+        let max_input = env.count("GATEWAY_MAX_INPUT", 2_000)?;
+        if max_input > LONGEST_INPUT {
+            return Err(format!("GATEWAY_MAX_INPUT may be at most {LONGEST_INPUT}."));
+        }
         Ok(Some(Self {
             endue: env.endue_url()?,
             key: ApiKey::new(&key, KeyHeader::Bearer)
                 .map_err(|error| format!("ENDUE_API_KEY is wrong. {error}"))?,
             agents: each(env.list("GATEWAY_AGENTS"), agent, agents)?,
             origins: each(env.list("GATEWAY_ORIGINS"), page_origin, origins)?,
-            max_input: env.count("GATEWAY_MAX_INPUT", 2_000)?,
+            max_input,
             runs_per_minute: env.count("GATEWAY_RUNS_PER_MINUTE", 5)?,
             runs_per_day: env.count("GATEWAY_RUNS_PER_DAY", 30)?,
             daily_cap: env.count("GATEWAY_DAILY_CAP", 200)?,

@@ -46,6 +46,14 @@ impl Turn {
         matches!(self.stage, Stage::Queued | Stage::Sending | Stage::Running { .. })
     }
 
+    /// The bytes of text in its question and answer.
+    pub fn size(&self) -> usize {
+        match &self.stage {
+            Stage::Ended { answer: Some(answer), .. } => self.input.len() + answer.len(),
+            _ => self.input.len(),
+        }
+    }
+
     pub fn session_id(&self) -> Option<&str> {
         match &self.stage {
             Stage::Running { session_id, .. } => Some(session_id),
