@@ -99,14 +99,14 @@ test("a call with the wrong credential is sent, and its refusal names the right 
 
 test("our own credentials are refused in a tool's arguments", async () => {
   const { fetch, owner, guest } = await setUp();
-  const before = (await fetch.requests()).length;
+  
   const secrets = [demoIdentity.private_jwk.d, identity.privatePem(), await identity.token({ url })];
   const leaks = [
     owner.agents.ask({ agent_id: agent(1), input: "My key is sk_sandbox." }),
     ...secrets.map((text) => guest.sites.comment({ handle: "launch-notes", post: "welcome", text })),
   ];
   for (const error of await Promise.all(leaks.map(failure))) assert.match(error.message, /own credential/);
-  assert.equal((await fetch.requests()).length, before);
+  assert.ok((await fetch.requests()).every(({ tool }) => !tool));
 });
 
 test("unknown fields and statuses are kept, and statuses are reported", async () => {

@@ -106,10 +106,10 @@ test("after a fault, annotations win, names fill their gaps, and the rest are wr
 
 test("a truncated result is flagged, and iterating still gives every item once", async () => {
   const { exayard } = await setUp("exa_live_sandbox");
-  const { truncated, hint, data } = await exayard.call("search_products", { limit: 500 });
+  const { truncated, hint, data } = await exayard.call("search_products", { limit: 1000 });
   assert.deepEqual([truncated, hint], [true, data._hint]);
   const [large, small] = await Promise.all(
-    [500, 50].map((limit) => Array.fromAsync(exayard.items("search_products", { limit }))),
+    [1000, 50].map((limit) => Array.fromAsync(exayard.items("search_products", { limit }))),
   );
   assert.ok(small.length > data.items.length);
   assert.deepEqual(large, small);

@@ -18,7 +18,7 @@ const endueClient = (args, env) => run("npx", ["--no-install", "endue-client", .
 test("an API-key user's bundle, JS and wasm, stays within its budget", async (t) => {
   await write("entry.js", 'export * from "endue-client";');
   const { stdout: script } = await run("esbuild", ["entry.js", "--bundle", "--minify", "--format=esm"]);
-  const modules = [...new Set(script.match(/\w+\.wasm/g))];
+  const modules = [...new Set(script.match(/\w+\.wasm(?=")/g))];
   assert.deepEqual(modules, ["base.wasm"]);
   const size =
     brotliCompressSync(script).length +

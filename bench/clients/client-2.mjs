@@ -1,0 +1,4 @@
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { opener } from "./official.mjs";
+
+export const open = opener(Client, StreamableHTTPClientTransport);
