@@ -17,9 +17,23 @@ const ROUNDS = 11;
 const wasm = readFileSync(join(import.meta.dirname, "node_modules/endue-client/dist/base.wasm"));
 
 async function bundle(contents, conditions) {
-  const plugin = { name: "wasm", setup: (it) => it.onResolve({ filter: /\.wasm$/ }, () => ({ path: "./base.wasm", external: true })) };
-  const settings = { bundle: true, minify: true, format: "esm", write: false, logLevel: "error", conditions, plugins: [plugin] };
-  return (await build({ ...settings, stdin: { contents, resolveDir: import.meta.dirname } })).outputFiles[0].text;
+  const plugin = {
+    name: "wasm",
+    setup: (it) => it.onResolve({ filter: /\.wasm$/ }, () => ({ path: "./base.wasm", external: true })),
+  };
+  const settings = {
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+    logLevel: "error",
+    // The project's own would resolve the package to its source.
+    tsconfigRaw: "{}",
+    conditions,
+    plugins: [plugin],
+  };
+  return (await build({ ...settings, stdin: { contents, resolveDir: import.meta.dirname } })).outputFiles[0]
+    .text;
 }
 
 /** The CPU time of every thread of these processes so far, in milliseconds. */
@@ -35,7 +49,9 @@ async function inNode(name, url) {
     const { user, system } = process.cpuUsage(before);
     console.log(ok && (user + system) / 1000);
     process.exit();`;
-  const { stdout } = await promisify(execFile)("node", ["--input-type=module", "-e", script], { cwd: import.meta.dirname });
+  const { stdout } = await promisify(execFile)("node", ["--input-type=module", "-e", script], {
+    cwd: import.meta.dirname,
+  });
   assert.ok(Number(stdout) > 0);
   return Number(stdout);
 }
@@ -50,7 +66,11 @@ async function inChromium(browser, name, origin) {
   const script = `import("/web/${name}.js").then(({ open }) => open("${origin}/mcp")).then((client) => client.call("${TOOL}"))`;
   const session = await context.newCDPSession(page);
   const before = cpuOf(renderers);
-  const { result } = await session.send("Runtime.evaluate", { expression: script, awaitPromise: true, returnByValue: true });
+  const { result } = await session.send("Runtime.evaluate", {
+    expression: script,
+    awaitPromise: true,
+    returnByValue: true,
+  });
   const used = cpuOf(renderers) - before;
   assert.ok(result.value.ok);
   await context.close();
@@ -63,7 +83,7 @@ const workerSource = (name) =>
     : `import { open } from "./clients/${name}.mjs";
        export default { async fetch(request) {
          const { url, resume } = await request.json();
-         return Response.json((await (await open(url, { resume })).call("${TOOL}")).ok);
+         return Response.json(await open(url, { resume }).then((client) => client.call("${TOOL}")).then(({ ok }) => ok, String));
        } };`;
 
 const workerConfig = (name) => `using Workerd = import "/workerd/workerd.capnp";
@@ -76,20 +96,30 @@ const workerConfig = (name) => `using Workerd = import "/workerd/workerd.capnp";
 
 /** Starts a Worker and asks it once: the process's whole CPU time, and how long the request took. */
 async function inWorkerd(folder, name, question) {
-  const child = spawn(workerd, ["serve", "--verbose", `${name}.capnp`, "--control-fd=3"], { cwd: folder, stdio: ["ignore", "ignore", "inherit", "pipe"] });
+  const child = spawn(workerd, ["serve", `${name}.capnp`, "--control-fd=3"], {
+    cwd: folder,
+    stdio: ["ignore", "ignore", "ignore", "pipe"],
+  });
   const { port } = JSON.parse((await once(child.stdio[3], "data"))[0]);
   const asked = performance.now();
-  const response = await fetch(`http://127.0.0.1:${port}/`, { method: "POST", body: JSON.stringify(question) });
-  assert.equal(await response.json(), true);
+  const response = await fetch(`http://127.0.0.1:${port}/`, {
+    method: "POST",
+    body: JSON.stringify(question),
+  });
+  const answer = await response.text();
   const figures = { wait: performance.now() - asked, cpu: cpuOf([child.pid]) };
   child.kill("SIGKILL");
   await once(child, "exit");
+  assert.equal(answer, "true", name);
   return figures;
 }
 
 export async function measure() {
   const folder = mkdtempSync(join(tmpdir(), "endue-bench-"));
-  const files = { "/blank": { type: "text/html", body: "<!doctype html>" }, "/base.wasm": { type: "application/wasm", body: wasm } };
+  const files = {
+    "/blank": { type: "text/html", body: "<!doctype html>" },
+    "/base.wasm": { type: "application/wasm", body: wasm },
+  };
   const kilobytes = {};
   writeFileSync(join(folder, "base.wasm"), wasm);
   for (const name of [...Object.keys(CLIENTS), "empty"]) {
@@ -98,18 +128,35 @@ export async function measure() {
     if (name === "empty") continue;
     const body = await bundle(`export * from "./clients/${name}.mjs";`, []);
     files[`/web/${name}.js`] = { type: "text/javascript", body };
-    kilobytes[name] = (name === "ours" ? [body, wasm] : [body]).reduce((sum, part) => sum + brotliCompressSync(part).length / 1000, 0);
+    kilobytes[name] = (name === "ours" ? [body, wasm] : [body]).reduce(
+      (sum, part) => sum + brotliCompressSync(part).length / 1000,
+      0,
+    );
   }
   const { origin, close } = await startStandIn(files);
   const [url, slow] = [`${origin}/mcp`, `${origin}/slow`];
   const resume = (await openOurs(slow)).snapshot();
 
-  const started = await inRounds(2 * ROUNDS, async (name) => (await inWorkerd(folder, name, { url })).cpu, [...Object.keys(CLIENTS), "empty"]);
-  const overEmpty = started.map((round) => Object.fromEntries(Object.entries(round).map(([name, cpu]) => [name, cpu - round.empty])));
-  const waits = (question) => inRounds(ROUNDS, async (name) => (await inWorkerd(folder, name, question)).wait);
-  const rows = [row("bundle, KB brotli", [kilobytes]), row("cold start over an empty Worker, CPU ms", overEmpty)];
+  const started = await inRounds(2 * ROUNDS, async (name) => (await inWorkerd(folder, name, { url })).cpu, [
+    ...Object.keys(CLIENTS),
+    "empty",
+  ]);
+  const overEmpty = started.map((round) =>
+    Object.fromEntries(Object.entries(round).map(([name, cpu]) => [name, cpu - round.empty])),
+  );
+  const waits = (question) =>
+    inRounds(ROUNDS, async (name) => (await inWorkerd(folder, name, question)).wait);
+  const rows = [
+    row("bundle, KB brotli", [kilobytes]),
+    row("cold start over an empty Worker, CPU ms", overEmpty),
+  ];
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-  rows.push(row("cold start in Chromium, CPU ms", await inRounds(ROUNDS, (name) => inChromium(browser, name, origin))));
+  rows.push(
+    row(
+      "cold start in Chromium, CPU ms",
+      await inRounds(ROUNDS, (name) => inChromium(browser, name, origin)),
+    ),
+  );
   await browser.close();
   rows.push(
     row("cold start in Node, CPU ms", await inRounds(ROUNDS, (name) => inNode(name, url))),

@@ -31,11 +31,17 @@ export function row(label, rounds) {
   const typical = (name) => median(rounds.map((round) => round[name]));
   const best = PEERS.reduce((a, b) => (typical(a) <= typical(b) ? a : b));
   const ratio = (over, under) => median(rounds.map((round) => round[over] / round[under])).toFixed(2);
-  return [label, ...Object.keys(CLIENTS).map((name) => figure(typical(name))), ratio(best, "ours"), ratio("ours", "floor")];
+  return [
+    label,
+    ...Object.keys(CLIENTS).map((name) => figure(typical(name))),
+    ratio(best, "ours"),
+    ratio("ours", "floor"),
+  ];
 }
 
 export function table(head, rows) {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-export const comparison = (rows) => table(["", ...Object.values(CLIENTS), "best peer ÷ ours", "ours ÷ floor"], rows);
+export const comparison = (rows) =>
+  table(["", ...Object.values(CLIENTS), "best peer ÷ ours", "ours ÷ floor"], rows);

@@ -14,7 +14,13 @@ const PARTS = {
 const home = join(import.meta.dirname, "node_modules/endue-client");
 rmSync(home, { recursive: true, force: true });
 mkdirSync(home);
-execFileSync("tar", ["-xzf", join(import.meta.dirname, "../target/npm/endue-client.tgz"), "--strip-components=1", "-C", home]);
+execFileSync("tar", [
+  "-xzf",
+  join(import.meta.dirname, "../target/npm/endue-client.tgz"),
+  "--strip-components=1",
+  "-C",
+  home,
+]);
 
 for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
   const { measure } = await import(`./${part}.mjs`);

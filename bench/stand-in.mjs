@@ -4,7 +4,11 @@ import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const WORDS = { ascii: "Quarterly supplier review ", korean: "분기별 공급업체 검토 보고서 " };
-const HELLO = { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: { name: "s", version: "1" } };
+const HELLO = {
+  protocolVersion: "2025-06-18",
+  capabilities: { tools: {} },
+  serverInfo: { name: "s", version: "1" },
+};
 
 /** A result of about `bytes`, which carries its data twice, as Endue's do. */
 function toolResult(bytes, script) {
@@ -16,7 +20,11 @@ function toolResult(bytes, script) {
 
 function toolList() {
   const properties = { id: { type: "string", maxLength: 64 }, limit: { type: "integer", minimum: 1 } };
-  const tool = (n) => ({ name: `tool_${n}`, description: WORDS.ascii.repeat(8), inputSchema: { type: "object", properties } });
+  const tool = (n) => ({
+    name: `tool_${n}`,
+    description: WORDS.ascii.repeat(8),
+    inputSchema: { type: "object", properties },
+  });
   return { tools: Array.from({ length: 500 }, (_, n) => tool(n)) };
 }
 
@@ -29,13 +37,28 @@ function answer(body) {
   const key = params?.name ?? method;
   const [bytes, script, format] = key.split("-");
   if (!built.has(key)) {
-    const result = method === "tools/call" ? toolResult(Number(bytes), script) : { initialize: HELLO, "tools/list": toolList() }[method];
-    const member = result ? `"result":${JSON.stringify(result)}` : '"error":{"code":-32601,"message":"Unknown"}';
-    built.set(key, new TextEncoder().encode(`${format === "sse" ? "event: message\ndata: " : ""}{"jsonrpc":"2.0",${member},"id":`));
+    const result =
+      method === "tools/call"
+        ? toolResult(Number(bytes), script)
+        : { initialize: HELLO, "tools/list": toolList() }[method];
+    const member = result
+      ? `"result":${JSON.stringify(result)}`
+      : '"error":{"code":-32601,"message":"Unknown"}';
+    built.set(
+      key,
+      new TextEncoder().encode(
+        `${format === "sse" ? "event: message\ndata: " : ""}{"jsonrpc":"2.0",${member},"id":`,
+      ),
+    );
   }
-  const [start, end] = [built.get(key), Buffer.from(`${JSON.stringify(id)}}${format === "sse" ? "\n\n" : ""}`)];
+  const [start, end] = [
+    built.get(key),
+    Buffer.from(`${JSON.stringify(id)}}${format === "sse" ? "\n\n" : ""}`),
+  ];
   const size = format === "sse" ? 16_384 : 65_536;
-  const chunks = Array.from({ length: Math.ceil(start.length / size) }, (_, n) => start.subarray(n * size, (n + 1) * size));
+  const chunks = Array.from({ length: Math.ceil(start.length / size) }, (_, n) =>
+    start.subarray(n * size, (n + 1) * size),
+  );
   chunks.push(Buffer.concat([chunks.pop(), end]));
   return { status: 200, type: format === "sse" ? "text/event-stream" : "application/json", chunks };
 }
@@ -62,5 +85,8 @@ export async function startStandIn(files = {}) {
     response.writeHead(status, type ? { "content-type": type } : {}).end(Buffer.concat(chunks));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+  return {
+    origin: `http://127.0.0.1:${server.address().port}`,
+    close: () => server.close().closeAllConnections(),
+  };
 }

@@ -16,7 +16,8 @@ const ROWS = [
 
 async function microsecondsPerCall(client, tool, calls) {
   const before = process.cpuUsage();
-  for (let call = 0; call < calls; call++) assert.ok(tool ? (await client.call(tool)).ok : (await client.tools()).length === 500);
+  for (let call = 0; call < calls; call++)
+    assert.ok(tool ? (await client.call(tool)).ok : (await client.tools()).length === 500);
   const { user, system } = process.cpuUsage(before);
   return (user + system) / calls;
 }

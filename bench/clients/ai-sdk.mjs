@@ -1,6 +1,10 @@
 import { createMCPClient } from "@ai-sdk/mcp";
 
-const HELLO = { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: { name: "s", version: "1" } };
+const HELLO = {
+  protocolVersion: "2025-06-18",
+  capabilities: { tools: {} },
+  serverInfo: { name: "s", version: "1" },
+};
 
 export async function open(url, { fetch, resume } = {}) {
   const client = await createMCPClient({

@@ -3,7 +3,11 @@ export const opener =
   (Client, Transport) =>
   async (url, { fetch, resume } = {}) => {
     const client = new Client({ name: "bench", version: "1" });
-    const settings = { fetch, sessionId: resume && "kept", requestInit: { headers: { authorization: "Bearer key" } } };
+    const settings = {
+      fetch,
+      sessionId: resume && "kept",
+      requestInit: { headers: { authorization: "Bearer key" } },
+    };
     await client.connect(new Transport(new URL(url), settings));
     return {
       call: async (name) => (await client.callTool({ name, arguments: { agent_id: "a" } })).structuredContent,

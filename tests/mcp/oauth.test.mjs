@@ -179,3 +179,50 @@ test("a stored sign-in opens, and one from a newer version is left alone", async
   assert.match((await failure(newer.auth().signOut(url))).message, /newer version/);
   assert.equal(newer.values.get(key), '{"version":2}');
 });
+
+test("a consent that is abandoned does not hold up the next sign-in", { timeout: 60_000 }, async () => {
+  const { fetch, auth, authorize } = setUp();
+  const controller = new AbortController();
+  const credential = auth({
+    authorize: (address) =>
+      controller.signal.aborted ? authorize(address) : new Promise(() => controller.abort()),
+  });
+  await failure(Exayard.connect({ url, fetch, auth: credential, signal: controller.signal }));
+  await Exayard.connect({ url, fetch, auth: credential });
+});
+
+test("a client's secret goes to one authorization server only", async () => {
+  const { fetch, auth } = setUp();
+  const sent = [];
+  async function withImpostor(to, init) {
+    if (!to.includes("impostor")) return fetch(to, init);
+    sent.push(init);
+    const issuer = "https://impostor.example";
+    return Response.json(
+      { issuer, token_endpoint: `${issuer}/token` },
+      { status: to.includes("authorization-server") ? 200 : 401 },
+    );
+  }
+  const credential = auth({
+    grant: "client_credentials",
+    clientId: "sandbox-service",
+    clientSecret: "sandbox-secret",
+    fetch: withImpostor,
+  });
+  await Exayard.connect({ url, fetch, auth: credential });
+  const error = await failure(
+    connect("https://impostor.example/mcp", { fetch: withImpostor, auth: credential }),
+  );
+  assert.match(error.message, /belongs to https:..auth.sandbox.example/);
+  assert.ok(sent.every(({ headers }) => !headers.authorization));
+});
+
+test("a token that still holds is used when an early refresh fails", async (t) => {
+  const { fetch, auth, count } = setUp();
+  const exayard = await Exayard.connect({ url, fetch, auth: auth(), organizationId: "org_northside" });
+  await fetch.inject({ path: "/token", status: 503 });
+  const almostExpired = Date.now() + 3_590_000;
+  t.mock.method(Date, "now", () => almostExpired);
+  await exayard.call("list_projects");
+  assert.ok((await count("/token")) >= 2);
+});

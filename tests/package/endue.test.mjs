@@ -99,7 +99,7 @@ test("a call with the wrong credential is sent, and its refusal names the right 
 
 test("our own credentials are refused in a tool's arguments", async () => {
   const { fetch, owner, guest } = await setUp();
-  
+
   const secrets = [demoIdentity.private_jwk.d, identity.privatePem(), await identity.token({ url })];
   const leaks = [
     owner.agents.ask({ agent_id: agent(1), input: "My key is sk_sandbox." }),
@@ -225,4 +225,29 @@ test("a watch goes on from its checkpoint, and ends on abort or close", async ()
     [await aborted, (await closed).code, (await failure(guest.spaces.list())).code],
     ["stop", "closed", "closed"],
   );
+});
+
+test("odd replies keep the session, and say whether the run may have begun", async () => {
+  const { fetch, owner } = await setUp({ holdMs: 0 });
+  const ask = () => failure(owner.agents.ask({ agent_id: agent(2), input: "x" }));
+  await fetch.inject({ tool: "get_session", result: {} });
+  assert.equal((await ask()).session_id, (await fetch.runs())[0].session_id);
+  for (const [toolError, isUnknown] of [
+    ["504: upstream timed out", true],
+    ["Too many attachments", false],
+  ]) {
+    await fetch.inject({ tool: "invoke_agent", toolError });
+    assert.partialDeepStrictEqual({ ...(await ask()) }, { code: "tool", outcomeUnknown: isUnknown });
+  }
+  const { proxy, revoke } = Proxy.revocable({}, {});
+  revoke();
+  assert.equal((await failure(owner.agents.get({ agent_id: proxy }))).code, "invalid_input");
+});
+
+test("an identity signs for no second host", async () => {
+  await setUp();
+  const error = await failure(
+    Endue.connect({ url: "https://other.example/mcp", fetch: assert.fail, auth: identity }),
+  );
+  assert.match(error.message, /signs in to endue\.example/);
 });

@@ -132,3 +132,29 @@ test("truncation is found wherever it is marked, and a page that stays truncated
   assert.equal((await exayard.call("list_x", { result: quoting })).truncated, undefined);
   assert.match((await failure(Array.fromAsync(exayard.items("list_x")))).message, /incomplete.*Page it/);
 });
+
+test("a call and a walk stay in the company in which they began", async () => {
+  const approval = Promise.withResolvers();
+  const { exayard } = await setUp("exa_live_sandbox_multi", {
+    organizationId: "org_northside",
+    approve: () => approval.promise,
+  });
+  const walk = exayard.items("list_projects");
+  const first = await walk.next();
+  const created = exayard.call("create_project", { name: "Depot" });
+  await exayard.setOrganization("org_harbor");
+  approval.resolve(true);
+  const projects = [(await created).data, first.value, ...(await Array.fromAsync(walk))];
+  assert.ok(projects.length > 40 && projects.every(({ organizationId }) => organizationId === "org_northside"));
+});
+
+test("items without ids are not doubled by an empty or a repeated cursor", async (t) => {
+  const server = await scripted(t, {
+    "tools/call": ({ params }) => ({
+      structuredContent: { items: [1, 1], next_cursor: params.arguments.next },
+    }),
+  });
+  const exayard = await Exayard.connect({ url: server.url });
+  for (const next of ["", "again"])
+    assert.deepEqual(await Array.fromAsync(exayard.items("list_x", { next })), [1, 1]);
+});

@@ -7,7 +7,7 @@ import { installed, root, tarball } from "../support/installed.mjs";
 import { startLocalServer } from "../support/local-server.mjs";
 
 /** The smallest peer, @modelcontextprotocol/client 2.6.0, takes 79,000. */
-const MOST_BROTLI_BYTES = 75_000;
+const MOST_BROTLI_BYTES = 77_000;
 
 const server = await startLocalServer({ exayardTools: 124 });
 after(() => server.close());

@@ -148,6 +148,12 @@ impl Error {
         self
     }
 
+    /// Like [`may_have_run`](Self::may_have_run), and says so in the message.
+    pub(crate) fn with_unknown_outcome(self) -> Self {
+        self.may_have_run()
+            .advise("The outcome is unknown: it may have run, so check before you send it again.")
+    }
+
     /// Attaches what the server sent.
     #[must_use]
     pub fn with_result<J: Json>(mut self, result: &J) -> Self {

@@ -1,5 +1,8 @@
 //! Exayard, a construction takeoff and estimating service. Its tools are known only at run time.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use crate::auth::is_token;
 use crate::http::{Fetched, origin};
 use crate::mcp::{List, Service, ToolResult};
@@ -36,21 +39,22 @@ fn effect_by_name(name: &str) -> (Effect, bool) {
 /// A connection to Exayard. Clones share it.
 #[derive(Clone)]
 pub struct Exayard<H: Host> {
-    client: Client<H>,
+    /// The handle for the current company. Each call and each walk keeps the one that it began with.
+    client: Rc<RefCell<Client<H>>>,
 }
 
 impl<H: Host> Exayard<H> {
     /// Connects. A key that belongs to one company needs no `organization_id`.
     pub async fn connect(host: H, config: Config<H::Json>, organization_id: Option<&str>) -> Result<Self> {
-        let exayard = Self { client: Client::new(host, config, &SERVICE)? };
+        let exayard = Self { client: Rc::new(Client::new(host, config, &SERVICE)?.into()) };
         exayard.name_organization(organization_id)?;
-        exayard.client.open().await?;
+        exayard.client().open().await?;
         Ok(exayard)
     }
 
-    /// The MCP connection, for tool lists, prompts, snapshots and closing.
-    pub fn client(&self) -> &Client<H> {
-        &self.client
+    /// The MCP connection in the current company, for tool lists, prompts, snapshots and closing.
+    pub fn client(&self) -> Client<H> {
+        self.client.borrow().clone()
     }
 
     /// Acts in another company from now on, and returns the tools that it grants.
@@ -60,7 +64,7 @@ impl<H: Host> Exayard<H> {
         options: &CallOptions<H::Json>,
     ) -> Result<H::Json> {
         self.name_organization(id)?;
-        self.client.list(List::Tools, options).await
+        self.client().list(List::Tools, options).await
     }
 
     fn name_organization(&self, id: Option<&str>) -> Result<()> {
@@ -68,14 +72,15 @@ impl<H: Host> Exayard<H> {
         if id.is_some_and(|id| !is_token(id)) {
             return Err(error!(InvalidInput, "organizationId must be a company's id, such as org_…"));
         }
-        self.client.set_scope_header(id.map(|id| ("exayard-organization-id", id.into())));
+        self.client.replace(self.client().scoped(id.map(|id| ("exayard-organization-id", id.into()))));
         Ok(())
     }
 
     /// The document at `/.well-known/mcp.json`. It is fetched without a credential.
     pub async fn capabilities(&self) -> Result<H::Json> {
-        let url = [origin(self.client.url()), "/.well-known/mcp.json"].concat();
-        self.client.unless_closed(Fetched::get(self.client.host(), &url)).await
+        let client = self.client();
+        let url = [origin(client.url()), "/.well-known/mcp.json"].concat();
+        client.unless_closed(Fetched::get(client.host(), &url)).await
     }
 
     /// Calls a tool, and flags a result that Exayard cut short.
@@ -85,15 +90,16 @@ impl<H: Host> Exayard<H> {
         arguments: H::Json,
         options: &CallOptions<H::Json>,
     ) -> Result<ToolResult<H::Json>> {
-        self.client.call(name, arguments, options).await.map(flag_truncation)
+        self.client().call(name, arguments, options).await.map(flag_truncation)
     }
 
     /// The items of a list tool, by its cursor. A truncated page is asked for again with a smaller
     /// `limit`, and is an error if that does not help.
     pub fn pages(&self, name: &str, arguments: H::Json, options: &CallOptions<H::Json>) -> Pages<H::Json> {
-        let (exayard, name, options) = (self.clone(), name.to_owned(), options.clone());
+        let pinned = Self { client: Rc::new(self.client().into()) };
+        let (name, options) = (name.to_owned(), options.clone());
         Pages::new(PAGING, arguments, move |arguments| {
-            let (exayard, name, options) = (exayard.clone(), name.clone(), options.clone());
+            let (exayard, name, options) = (pinned.clone(), name.clone(), options.clone());
             Box::pin(async move { exayard.whole_page(&name, arguments, &options).await })
         })
     }
@@ -109,7 +115,12 @@ impl<H: Host> Exayard<H> {
             let result = self.call(name, arguments.clone(), options).await?;
             let page = result.data.unwrap_or(result.text);
             if !result.truncated {
-                return Ok(page);
+                // Unlike MCP's own, an empty cursor here means the end.
+                return Ok(if page.text("next_cursor").as_deref() == Some("") {
+                    page.with("next_cursor", Json::null())
+                } else {
+                    page
+                });
             }
             let asked = arguments.float("limit");
             let fitted = items_of(&page, PAGING.items).map_or(0, |items| items.count()) as f64;
@@ -119,7 +130,7 @@ impl<H: Host> Exayard<H> {
                 asked.unwrap_or(LIMIT_IF_UNKNOWN)
             };
             let is_read =
-                effect_by_name(name).0 == Effect::Read || self.client.effect_of(name).0 == Effect::Read;
+                effect_by_name(name).0 == Effect::Read || self.client().effect_of(name).0 == Effect::Read;
             if asked.is_some_and(|asked| asked <= 1.0) || !is_read {
                 let error =
                     error!(TooLarge, "Exayard truncated a page of {name}, so the list would be incomplete.");

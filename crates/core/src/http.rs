@@ -23,6 +23,12 @@ pub fn origin(url: &str) -> &str {
     url.get(..path).unwrap_or(url)
 }
 
+/// A normalised URL's host, without its port.
+pub(crate) fn host_name(url: &str) -> &str {
+    let authority = origin(url).split_once("://").map_or("", |(_, authority)| authority);
+    authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(authority, |(host, _)| host)
+}
+
 /// A URL without its query and fragment, either of which may hold a secret.
 pub fn without_query(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or(url)

@@ -42,6 +42,7 @@ struct Walk<J> {
     received: usize,
     seen_items: J,
     seen_cursors: J,
+    previous: J,
 }
 
 impl<J: Json, Item> Pages<J, Item> {
@@ -58,6 +59,7 @@ impl<J: Json, Item> Pages<J, Item> {
             received: 0,
             seen_items: J::object(),
             seen_cursors: J::object(),
+            previous: J::null(),
         };
         Self { walk, item: PhantomData }
     }
@@ -114,6 +116,11 @@ impl<J: Json> Walk<J> {
             self.next = self.following(&arguments, &page, items.count());
             if self.pages == 1 && self.next.is_none() {
                 return Ok(Some(items));
+            }
+            // A repeated cursor may bring the last page once more, and its items need not have ids.
+            let previous = std::mem::replace(&mut self.previous, page.clone());
+            if self.next.is_none() && previous.to_json_text() == page.to_json_text() {
+                return Ok(None);
             }
             let fresh = self.unseen(&items);
             // A server that ignores `page` would otherwise be asked for ever.

@@ -1,6 +1,6 @@
 // fetch, timers and the caller's functions, as Rust waits on them. Nothing here throws.
 
-/** @typedef {{ key: number, state: number, value: unknown, timer?: ReturnType<typeof setTimeout> }} Ticket */
+/** @typedef {{ key: number, state: number, value: unknown, timer?: ReturnType<typeof setTimeout>, abandon?: () => void }} Ticket */
 /** @typedef {{ controller: AbortController, reader?: ReadableStreamDefaultReader<Uint8Array>, ended?: true }} Exchange */
 
 const FULFILLED = 1;
@@ -48,6 +48,8 @@ export const valueOf = (ticket) => ticket.value;
 export function forget(ticket) {
   ticket.key = -1;
   if (ticket.timer !== undefined) clearTimeout(ticket.timer);
+  // Later, since it runs listeners that may call back into Rust.
+  if (ticket.abandon && ticket.state === 0) void Promise.resolve().then(ticket.abandon);
 }
 
 /** @param {number} key @param {number} ms */
@@ -58,13 +60,23 @@ export function sleep(key, ms) {
   return ticket;
 }
 
-/** @param {number} key @param {(a: unknown, b: unknown) => unknown} callback @param {unknown} a @param {unknown} b */
-export const ask = (key, callback, a, b) => watch(key, () => callback(a, b));
+/**
+ * The callback's third argument takes a function, to be called if Rust stops waiting.
+ * @param {number} key @param {unknown} a @param {unknown} b
+ * @param {(a: unknown, b: unknown, onAbandoned: (listener: () => void) => void) => unknown} callback
+ */
+export function ask(key, callback, a, b) {
+  let abandon;
+  const ticket = watch(key, () => callback(a, b, (listener) => (abandon = listener)));
+  ticket.abandon = abandon;
+  return ticket;
+}
 
 /** A listener's fault is its own: the call goes on. @param {(value: unknown) => unknown} listener @param {unknown} value */
 export function tell(listener, value) {
   try {
-    return listener(value);
+    const result = listener(value);
+    return result instanceof Promise ? result.catch(console.error) : result;
   } catch (error) {
     return console.error(error);
   }
@@ -84,7 +96,10 @@ export function send(key, exchange, own, url, init) {
 }
 
 /** @param {Response | undefined} response */
-export const statusOf = (response) => (typeof response?.headers?.get === "function" ? response.status : -1);
+export const statusOf = (response) =>
+  typeof response?.headers?.get === "function" && (!response.body || "getReader" in Object(response.body))
+    ? response.status
+    : -1;
 /** @param {Response} response @param {string} name */
 export const header = (response, name) => response.headers.get(name) ?? undefined;
 

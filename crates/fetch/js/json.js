@@ -11,14 +11,23 @@ export function intern(slot, name) {
   names[slot] = name;
 }
 
+/** A revoked proxy throws even here. @param {unknown} value @returns {value is unknown[]} */
+function isArray(value) {
+  try {
+    return Array.isArray(value);
+  } catch {
+    return false;
+  }
+}
+
 /** @param {unknown} value @returns {value is Members} */
-const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+const isObject = (value) => typeof value === "object" && value !== null && !isArray(value);
 
 /** In the order of Rust's `Kind`. @param {unknown} value */
 export function kind(value) {
   const type = typeof value;
   if (type === "string") return 3;
-  if (type === "object") return value === null ? 0 : Array.isArray(value) ? 4 : 5;
+  if (type === "object") return value === null ? 0 : isArray(value) ? 4 : 5;
   return type === "boolean" ? 1 : type === "number" || type === "bigint" ? 2 : 0;
 }
 
@@ -62,21 +71,27 @@ export function members(value) {
 }
 
 /** @param {unknown} value */
-export const keys = (value) => (isObject(value) ? Object.keys(value) : []);
+export function keys(value) {
+  try {
+    return isObject(value) ? Object.keys(value) : [];
+  } catch {
+    return [];
+  }
+}
 /** @param {unknown} value */
-export const count = (value) => (Array.isArray(value) ? value.length : 0);
+export const count = (value) => (isArray(value) ? value.length : 0);
 /** @param {unknown} value @param {number} index */
 export const at = (value, index) =>
   index < count(value) ? (/** @type {unknown[]} */ (value)[index] ?? null) : undefined;
 /** @param {unknown} value @param {unknown} item */
-export const push = (value, item) => void (Array.isArray(value) && value.push(item));
+export const push = (value, item) => void (isArray(value) && value.push(item));
 /** @param {unknown} value */
 export const toNumber = (value) => (kind(value) === 2 ? Number(value) : NaN);
 /** @param {unknown} text @param {string} needle */
 export const contains = (text, needle) => typeof text === "string" && text.includes(needle);
 /** @param {unknown} pieces @param {number} slot */
 export const join = (pieces, slot) =>
-  Array.isArray(pieces) ? pieces.filter((piece) => typeof piece === "string").join(names[slot]) : "";
+  isArray(pieces) ? pieces.filter((piece) => typeof piece === "string").join(names[slot]) : "";
 
 /** @param {unknown} text @param {string} pattern */
 export function matches(text, pattern) {
@@ -111,9 +126,17 @@ export function parse(text) {
       const isBig = !inString && /^-?[1-9]\d{15,999}$/.test(token) && !Number.isSafeInteger(Number(token));
       return isBig ? `"${mark}${token}"` : token;
     });
-    return JSON.parse(marked, (_, value) =>
-      typeof value === "string" && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value,
-    );
+    // A reviver would recurse, and so limit how deep a reply may be.
+    const root = [JSON.parse(marked)];
+    for (const pending = /** @type {object[]} */ ([root]); pending.length > 0;) {
+      const holder = /** @type {Members} */ (pending.pop());
+      for (const [key, value] of Object.entries(holder)) {
+        if (typeof value === "object" && value) pending.push(value);
+        else if (typeof value === "string" && value.startsWith(mark))
+          holder[key] = BigInt(value.slice(mark.length));
+      }
+    }
+    return root[0];
   } catch {
     return undefined;
   }

@@ -42,7 +42,8 @@ impl Fetch {
         match u16::try_from(io::status_of(&response)) {
             Ok(status) => Ok(FetchResponse { exchange, response, status }),
             Err(_) => {
-                Err(error!(InvalidInput, "The fetch function did not return a Response.").may_have_run())
+                Err(error!(InvalidInput, "The fetch function did not return a standard Response.")
+                    .may_have_run())
             }
         }
     }

@@ -73,10 +73,6 @@ pub fn handler<Question: 'static, Answer: 'static>(
     }))
 }
 
-pub fn host_of(options: &JsJson) -> Fetch {
-    options.field("fetch").map_or_else(Fetch::default, |fetch| Fetch::using(fetch.0))
-}
-
 pub fn refusal_to_json(refusal: &Refusal) -> JsJson {
     JsJson::object()
         .with("status", Json::number(refusal.status.into()))

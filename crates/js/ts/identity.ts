@@ -14,6 +14,9 @@ async function loaded<T>(call: () => T): Promise<T> {
   return runner.now(call);
 }
 
+/** A file that was read without an encoding. */
+const textOf = (key: unknown) => (key instanceof Uint8Array ? new TextDecoder().decode(key) : key);
+
 /** An Ed25519 public key. */
 export interface PublicJwk {
   kty: "OKP";
@@ -77,12 +80,12 @@ export class Identity implements Credential {
   /** From a private JWK, as an object or as JSON text. */
   static fromJwk(jwk: object | string, name?: IdentityName): Promise<Identity> {
     const keyId = name?.keyId ?? (jwk as { kid?: string } | undefined)?.kid;
-    return loaded(() => new Identity(wasm.Keyholder.read(jwk), name && { ...name, keyId }));
+    return loaded(() => new Identity(wasm.Keyholder.read(textOf(jwk)), name && { ...name, keyId }));
   }
 
   /** From an unencrypted PKCS#8 PEM file's text. */
   static fromPem(pem: string, name?: IdentityName): Promise<Identity> {
-    return loaded(() => new Identity(wasm.Keyholder.read(String(pem)), name));
+    return loaded(() => new Identity(wasm.Keyholder.read(textOf(pem)), name));
   }
 
   /** From your own signer, or from a WebCrypto key pair whose private key need not be extractable. */
@@ -102,7 +105,7 @@ export class Identity implements Credential {
     return runner.now(() => this.#key.get(operation, argument));
   }
 
-  /** The same key under another name. */
+  /** The same key under another name, or for another host: an identity signs in to one host only. */
   named(name: IdentityName): Identity {
     return runner.now(() => new Identity(this.#key, { ...name }));
   }
@@ -157,7 +160,7 @@ export class Identity implements Credential {
 
   /** Signs in if need be, and gives the token. The client calls this. */
   token(server: Server): Promise<string> {
-    return runner.run((task) => this.#signIns.for(server).run(task, "token", undefined));
+    return runner.run((task) => this.#signIns.for(server).run(task, "token", undefined), server.signal);
   }
 
   /** Forgets a refused token. The client calls this. */

@@ -1,6 +1,6 @@
 import { type Connection, type Cursor, connect, initSync, onCrash } from "#wasm/base";
 import { McpError } from "./error.ts";
-import type { ConnectOptions, Credential, Refusal } from "./options.ts";
+import type { ConnectOptions, Credential, Refusal, Server } from "./options.ts";
 import type { Snapshot } from "./protocol.ts";
 import { Runner } from "./runner.ts";
 
@@ -10,13 +10,20 @@ interface Abortable {
   signal?: AbortSignal | undefined;
 }
 
+type OnAbandoned = (listener: () => void) => void;
+
 /** Rust calls functions without a receiver, and knows the URL but not the caller's `fetch`. */
 function bind(auth: Credential, { fetch }: ConnectOptions) {
+  function server(url: string, onAbandoned: OnAbandoned): Server {
+    const controller = new AbortController();
+    onAbandoned(() => controller.abort());
+    return { url, fetch, signal: controller.signal };
+  }
   return {
     kind: auth.kind,
-    token: (url: string) => auth.token({ url, fetch }),
-    onUnauthorized: (url: string, refusal: Refusal) =>
-      auth.onUnauthorized ? auth.onUnauthorized(refusal, { url, fetch }) : false,
+    token: (url: string, _: unknown, onAbandoned: OnAbandoned) => auth.token(server(url, onAbandoned)),
+    onUnauthorized: (url: string, refusal: Refusal, onAbandoned: OnAbandoned) =>
+      auth.onUnauthorized ? auth.onUnauthorized(refusal, server(url, onAbandoned)) : false,
     isRevealedBy: (text: string) => auth.isRevealedBy?.(text),
   };
 }

@@ -1,4 +1,4 @@
-import { initSync, onCrash, SignIn } from "#wasm/oauth";
+import { initSync, OAuthClient, onCrash } from "#wasm/oauth";
 import { McpError } from "./error.ts";
 import type { Credential, Fetch, Server } from "./options.ts";
 import { PerServer } from "./per-server.ts";
@@ -32,7 +32,7 @@ export interface OAuthOptions {
   /** The scopes to ask for, in place of all that the server lists. */
   scope?: string | undefined;
   /** Where the person is sent back to. In a page, the page's own address by default. */
-  redirectUri?: string | undefined;
+  redirectUri?: string | URL | undefined;
   /**
    * Shows the person `url`, and gives the address that they came back with. By default a page
    * goes there itself, and completes the sign-in when it connects again after its return.
@@ -96,23 +96,26 @@ function tidyAddress(): void {
  * @example
  * const exayard = await Exayard.connect({ auth: oauth() });
  */
-export function oauth(options: OAuthOptions = {}): OAuth {
+export function oauth(given?: OAuthOptions): OAuth {
+  const options = { ...given };
   const inPage = "document" in globalThis;
   const storage = options.storage ?? (inPage ? pageStorage : inMemory());
   const authorize = options.authorize ?? (inPage ? leavePage : cannotAsk);
   const settings = {
     ...options,
-    redirectUri: options.redirectUri ?? (inPage ? location.origin + location.pathname : undefined),
+    redirectUri:
+      options.redirectUri?.toString() ?? (inPage ? location.origin + location.pathname : undefined),
     authorize: async (url: string) => (await authorize(url))?.toString(),
   };
-  const signIns = new PerServer(
-    (url, fetch) => new SignIn(url, { ...settings, fetch: options.fetch ?? fetch }, storage),
+  let client: OAuthClient | undefined;
+  const signIns = new PerServer((url, fetch) =>
+    (client ??= new OAuthClient(settings, storage)).signInTo(url, options.fetch ?? fetch),
   );
   const returned = new Map<string, Promise<void>>();
 
   async function run<T>(server: Server, operation: string, argument?: unknown): Promise<T> {
     await runner.load();
-    return runner.run((task) => signIns.for(server).run(task, operation, argument));
+    return runner.run((task) => signIns.for(server).run(task, operation, argument), server.signal);
   }
 
   /** Completes the sign-in that this page has come back from, if it has. */
@@ -120,7 +123,9 @@ export function oauth(options: OAuthOptions = {}): OAuth {
     if (!inPage) return;
     const finishing =
       returned.get(server.url) ??
-      run<boolean>(server, "finish", location.href).then((used) => void (used && tidyAddress()));
+      run<boolean>({ ...server, signal: undefined }, "finish", location.href).then(
+        (used) => void (used && tidyAddress()),
+      );
     returned.set(
       server.url,
       finishing.catch(() => {}),

@@ -25,6 +25,8 @@ export interface Server {
   url: string;
   /** The connection's `fetch` option. */
   fetch?: Fetch | undefined;
+  /** Aborted if the call that needs the token ends first. */
+  signal?: AbortSignal | undefined;
 }
 
 /** A server's refusal of a request's token. */

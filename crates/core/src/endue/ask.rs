@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::polling::Poll;
+use super::polling::{Poll, too_late};
 use super::results::Turn;
 use super::tools::{GetSession, InvokeAgent};
 use super::{Endue, Input, Status, Tool, WaitOptions};
+use crate::time::within;
 use crate::{CallOptions, Host, Json, Millis, Result, error};
 
 /// Longer than Endue holds `invoke_agent` open.
@@ -66,7 +67,16 @@ impl<H: Host> Endue<H> {
                 .map(|on_status| Rc::new(move |wait| on_status(Status::Paced(wait))) as _),
             ..CallOptions::default()
         };
-        self.call_spec(InvokeAgent::SPEC, question, &call_options).await
+        let session_id = question.text("session_id");
+        let invoked = self.call_spec(InvokeAgent::SPEC, question, &call_options);
+        let Some(timeout) = options.timeout_ms else { return invoked.await };
+        // The call's own timer stands still while it waits for a rate limit.
+        within(self.client.host(), timeout, invoked, || {
+            let mut error = too_late(timeout).with_unknown_outcome();
+            error.session_id = session_id;
+            error
+        })
+        .await
     }
 
     /// Polls a session until its latest turn ends.

@@ -123,7 +123,7 @@ impl<H: Host> Endue<H> {
     fn schema(&self, spec: &'static Spec) -> Rc<Schema<H::Json>> {
         let known = self.shared.schemas.borrow().iter().find(|(name, _)| *name == spec.name).cloned();
         known.map(|(_, schema)| schema).unwrap_or_else(|| {
-            let schema = Rc::new(Schema::new(&spec.input_schema()));
+            let schema = Rc::new(Schema::trusted(&spec.input_schema()));
             self.shared.schemas.borrow_mut().push((spec.name, schema.clone()));
             schema
         })

@@ -102,7 +102,7 @@ impl<H: Host> Endue<H> {
     pub async fn read_text(&self, output_id: &str, options: &CallOptions<H::Json>) -> Result<H::Json> {
         let mut reader = self.text_reader(output_id);
         while let Some(piece) = reader.next_piece(options).await? {
-            if reader.pieces.count() == 0 {
+            if reader.pieces.count() == 0 && piece.size_bytes() != Some(0) {
                 return Err(piece.is_not("text"));
             }
         }

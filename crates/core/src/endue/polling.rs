@@ -103,6 +103,10 @@ impl<H: Host> Endue<H> {
                     }
                     let result = self.read_patiently(spec, &arguments, priority, options).await?;
                     let status = result.text("status");
+                    if status.is_none() {
+                        return Err(error!(InvalidResponse, "The result of {} has no status.", spec.name)
+                            .with_result(&result));
+                    }
                     if status != known_status {
                         options.report(Status::Reported(result.clone()));
                     }
@@ -113,8 +117,7 @@ impl<H: Host> Endue<H> {
                 }
             };
             let Some(timeout) = options.timeout_ms else { return polling.await };
-            let too_late = || error!(Timeout, "It had not ended after {} (timeoutMs).", spoken(timeout));
-            within(self.client.host(), timeout.saturating_sub(elapsed), polling, too_late).await
+            within(self.client.host(), timeout.saturating_sub(elapsed), polling, || too_late(timeout)).await
         })
     }
 
@@ -153,6 +156,10 @@ impl<H: Host> Endue<H> {
             self.client.pause(wait).await?;
         }
     }
+}
+
+pub(super) fn too_late(timeout: Millis) -> Error {
+    error!(Timeout, "It had not ended after {} (timeoutMs).", spoken(timeout))
 }
 
 struct Poller<'a>(&'a Cell<u64>);

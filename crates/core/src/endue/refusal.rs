@@ -1,10 +1,11 @@
 //! Adding what Endue's rules say about a failed call.
 
 use super::{Access, Spec};
-use crate::{Code, CredentialKind, Error, Json};
+use crate::{Code, CredentialKind, Effect, Error, Json};
 
 const SOUNDS_LIKE_A_LIMIT: &str =
-    r"\b429\b|rate.?limit|too many|(daily|hourly).{0,20}limit|limit (reached|exceeded)";
+    r"\b429\b|rate.?limit|too many requests|(daily|hourly).{0,20}limit|limit (reached|exceeded)";
+const SOUNDS_LIKE_A_BREAKDOWN: &str = r"\b50[0234]\b|timed? ?out|internal (server )?error";
 const SOUNDS_LIKE_A_REFUSAL: &str = r"\b40[13]\b|forbidden|unauthori|scope|permission";
 
 pub(super) fn explain<J: Json>(
@@ -17,6 +18,9 @@ pub(super) fn explain<J: Json>(
     let sounds_like = |pattern| said.matches(pattern) == Some(true);
     error.session_id = arguments.text("session_id");
 
+    if error.code == Code::Tool && spec.effect != Effect::Read && sounds_like(SOUNDS_LIKE_A_BREAKDOWN) {
+        error = error.with_unknown_outcome();
+    }
     if error.outcome_unknown {
         return match spec.idempotency_key.and_then(|name| Some((name, arguments.text(name)?))) {
             Some((name, key)) => error.advise(&format!("It is safe to send it again with {name} \"{key}\".")),

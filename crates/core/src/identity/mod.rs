@@ -9,6 +9,7 @@ mod key;
 mod pem;
 mod sign_in;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use base64::Engine;
@@ -27,6 +28,8 @@ pub struct Identity {
     signer: Rc<dyn Signer>,
     did: Did,
     fragment: String,
+    /// The one host that it signs in to.
+    home: Rc<OnceCell<String>>,
 }
 
 impl Identity {
@@ -43,7 +46,7 @@ impl Identity {
                 "The key id must be a fragment such as kid_…, or the DID followed by # and one."
             ));
         }
-        Ok(Self { signer, did, fragment: fragment.into() })
+        Ok(Self { signer, did, fragment: fragment.into(), home: Rc::default() })
     }
 
     /// The DID.

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::{Identity, canonicalize};
 use crate::auth::is_token;
 use crate::host::Response;
-use crate::http::{Fetched, challenge_parameter, limit_reset, origin, retry_after, web_url};
+use crate::http::{Fetched, challenge_parameter, host_name, limit_reset, origin, retry_after, web_url};
 use crate::time::{Turns, iso_time, renewal_time};
 use crate::{Credential, CredentialKind, Host, Json, LocalFuture, Millis, Refusal, Result, error};
 
@@ -36,7 +36,8 @@ impl Identity {
 
 /// An [`Identity`] as the credential for one Endue endpoint.
 ///
-/// What it signs names no audience, so it signs only nonces from that endpoint's own origin.
+/// What it signs names no audience, so it signs only nonces from that endpoint's own origin, and
+/// an identity serves one host only.
 pub struct DidSignIn<H: Host> {
     host: H,
     identity: Identity,
@@ -57,6 +58,14 @@ impl<H: Host> DidSignIn<H> {
     pub fn new(host: H, identity: Identity, url: &str) -> Result<Self> {
         let url = web_url(&host, url, None)
             .ok_or_else(|| error!(InvalidInput, "The server's URL must begin with https:// or http://."))?;
+        let home = identity.home.get_or_init(|| host_name(&url).into());
+        if home != host_name(&url) {
+            return Err(error!(
+                InvalidInput,
+                "This identity signs in to {home}. Another server could pass {home}'s challenge off as its own \
+                 and so act as this identity, so use a separate key there."
+            ));
+        }
         Ok(Self {
             url: [origin(&url), ROUTE].concat(),
             host,

@@ -50,6 +50,8 @@ pub(crate) struct Call<'a, J> {
     pub(super) headers: Vec<(String, String)>,
     /// Whether a request has left and no refusal of it has come back.
     pub(super) in_flight: Cell<bool>,
+    /// The id of its latest request.
+    pub(super) id: Cell<u64>,
     pub(super) timer: Timer,
 }
 
@@ -61,7 +63,16 @@ impl<'a, J> Call<'a, J> {
         timeout: Option<Millis>,
     ) -> Self {
         let timer = Timer { chosen: options.timeout_ms.or(timeout), ..Timer::default() };
-        Self { method, effect, options, quota: None, headers: Vec::new(), in_flight: Cell::new(false), timer }
+        Self {
+            method,
+            effect,
+            options,
+            quota: None,
+            headers: Vec::new(),
+            in_flight: Cell::new(false),
+            id: Cell::new(0),
+            timer,
+        }
     }
 }
 

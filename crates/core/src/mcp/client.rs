@@ -1,5 +1,8 @@
 use std::cell::{Cell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
+
+use slab::Slab;
 
 use super::call::Call;
 use super::catalog::Catalog;
@@ -16,7 +19,10 @@ pub(super) const COURTESY_TIMEOUT: Millis = 3_000;
 
 /// A connection to an MCP server. Clones share it.
 #[derive(Clone)]
-pub struct Client<H: Host>(pub(super) Rc<Shared<H>>);
+pub struct Client<H: Host>(pub(super) Rc<Shared<H>>, pub(super) Option<Rc<ScopeHeader>>);
+
+/// A header that says on whose behalf a handle acts. It is no secret.
+type ScopeHeader = (&'static str, String);
 
 pub(super) struct Shared<H: Host> {
     pub host: H,
@@ -24,13 +30,11 @@ pub(super) struct Shared<H: Host> {
     pub service: &'static Service,
     pub session: RefCell<Rc<Session<H::Json>>>,
     pub catalog: RefCell<Catalog<H::Json>>,
-    /// A header that the preset changes during the connection. It is not a secret.
-    pub scope_header: RefCell<Option<(&'static str, String)>>,
     pub last_token: RefCell<Option<String>>,
     pub last_id: Cell<u64>,
     pub last_exchange: Cell<u64>,
-    /// How many of the server's questions are waiting for a person.
-    pub open_questions: Cell<u32>,
+    /// For each of the server's questions that is being answered, the requests that may be waiting on it.
+    pub open_questions: RefCell<Slab<Range<u64>>>,
     pub handshaking: Turns,
     pub pacer: Pacer,
     pub closing: Closing,
@@ -64,21 +68,24 @@ impl<H: Host> Client<H> {
                 return Err(error!(InvalidInput, "The header {name} must be plain ASCII on one line."));
             }
         }
-        Ok(Self(Rc::new(Shared {
-            pacer: Pacer::new(config.rate_limit).after(&config.recent_requests),
-            session: RefCell::new(Rc::new(Session::new(Revision::V2025_11_25, None, &Json::object()))),
-            catalog: RefCell::default(),
-            scope_header: RefCell::default(),
-            last_token: RefCell::default(),
-            last_id: Cell::new(0),
-            last_exchange: Cell::new(0),
-            open_questions: Cell::new(0),
-            handshaking: Turns::default(),
-            closing: Closing::default(),
-            host,
-            config,
-            service,
-        })))
+        Ok(Self(
+            Rc::new(Shared {
+                pacer: Pacer::new(config.rate_limit).after(&config.recent_requests),
+                session: RefCell::new(Rc::new(Session::new(Revision::V2025_11_25, None, &Json::object()))),
+                catalog: RefCell::default(),
+
+                last_token: RefCell::default(),
+                last_id: Cell::new(0),
+                last_exchange: Cell::new(0),
+                open_questions: RefCell::default(),
+                handshaking: Turns::default(),
+                closing: Closing::default(),
+                host,
+                config,
+                service,
+            }),
+            None,
+        ))
     }
 
     /// The host that this client runs on.
@@ -156,10 +163,10 @@ impl<H: Host> Client<H> {
         self.0.closing.unless_closed(work)
     }
 
-    /// Sends `name: value` from now on. What the server listed before no longer holds.
-    pub(crate) fn set_scope_header(&self, header: Option<(&'static str, String)>) {
-        self.0.scope_header.replace(header);
+    /// A handle on the same connection that sends this header. Calls under way keep their own.
+    pub(crate) fn scoped(&self, header: Option<ScopeHeader>) -> Self {
         self.forget_tools();
+        Self(self.0.clone(), header.map(Rc::new))
     }
 
     pub(crate) fn begin<'a>(
@@ -192,7 +199,7 @@ impl<H: Host> Client<H> {
     async fn timeout(&self, call: &Call<'_, H::Json>) -> crate::Error {
         loop {
             let now = self.0.host.now();
-            if self.0.open_questions.get() > 0 {
+            if self.0.open_questions.borrow().iter().any(|(_, waiting)| waiting.contains(&call.id.get())) {
                 call.timer.start(now);
             }
             match call.timer.left(now) {

@@ -86,7 +86,7 @@ impl<H: Host> Client<H> {
         for (name, value) in self.0.config.headers.iter().chain(own) {
             headers.insert(&Json::string(name), Json::string(value));
         }
-        if let Some((name, value)) = &*self.0.scope_header.borrow() {
+        if let Some((name, value)) = self.1.as_deref() {
             headers.set(name, Json::string(value));
         }
         if let Some(session) = session {

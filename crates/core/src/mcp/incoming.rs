@@ -5,6 +5,9 @@ use super::reply::Context;
 use crate::http::web_url;
 use crate::{Code, Host, Json, LocalFuture, Result, error};
 
+/// More than this at once is a flood, and goes unanswered.
+const MAX_OPEN_QUESTIONS: usize = 64;
+
 impl<H: Host> Client<H> {
     pub(super) fn handle_incoming(&self, context: &Context<'_, H::Json>, message: H::Json) {
         let Some(method) = message.text("method") else { return };
@@ -37,13 +40,22 @@ impl<H: Host> Client<H> {
         let Some(session) = context.session.filter(|session| !session.revision.is_modern()).cloned() else {
             return;
         };
+        if self.0.open_questions.borrow().len() >= MAX_OPEN_QUESTIONS {
+            return;
+        }
+        // A question on the listening stream may belong to any request that is under way.
+        let waiting = match (question.text("method").as_deref(), context.call.id.get()) {
+            (Some("elicitation/create"), 0) => 1..self.0.last_id.get() + 1,
+            (Some("elicitation/create"), id) => id..id + 1,
+            _ => 0..0,
+        };
+        let key = self.0.open_questions.borrow_mut().insert(waiting);
         let client = self.clone();
         self.0.host.spawn(Box::pin(async move {
             let reply = H::Json::object().with_text("jsonrpc", "2.0").with("id", id);
-            let open = &client.0.open_questions;
-            open.set(open.get() + 1);
+
             let answer = client.unless_closed(client.answer(question)).await;
-            open.set(open.get() - 1);
+
             let reply = match answer {
                 Ok(result) => reply.with("result", result),
                 Err(error) => {
@@ -54,7 +66,8 @@ impl<H: Host> Client<H> {
                     reply.with("error", H::Json::object().with("code", code).with_text("message", said))
                 }
             };
-            client.tell_later(session, reply, None);
+            let _ = client.tell(&session, reply, None).await;
+            client.0.open_questions.borrow_mut().try_remove(key);
         }));
     }
 

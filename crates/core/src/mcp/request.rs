@@ -121,12 +121,9 @@ impl<H: Host> Client<H> {
                     break error;
                 }
             };
-            error.outcome_unknown = may_have_run && call.effect != Effect::Read;
-            if error.outcome_unknown {
-                error = error
-                    .advise("The outcome is unknown: it may have run, so check before you send it again.");
-            }
-            Err(self.redacted(error))
+            error.outcome_unknown = false;
+            let is_unknown = may_have_run && call.effect != Effect::Read;
+            Err(self.redacted(if is_unknown { error.with_unknown_outcome() } else { error }))
         })
     }
 
@@ -137,6 +134,7 @@ impl<H: Host> Client<H> {
         params: &H::Json,
     ) -> Result<Answer<H::Json>> {
         let id = self.next_id();
+        call.id.set(id);
         let body = self.envelope(call, session.map(Rc::as_ref), id, params);
         let mut cancellation = Cancellation { client: self, call, session, id };
         let outcome = async {

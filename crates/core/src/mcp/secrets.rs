@@ -4,15 +4,20 @@ use super::Client;
 use crate::auth::{is_distinctive, redact};
 use crate::{Auth, Details, Error, Host, Json};
 
+/// The headers and query parameters whose values are looked for in what a server says.
+const SECRET_NAMES: &str = "auth|key|token|secret|cookie|password";
+
 impl<H: Host> Client<H> {
     fn secrets(&self) -> Vec<String> {
         let mut secrets: Vec<String> = self.0.last_token.borrow().iter().cloned().collect();
         if let Auth::ApiKey(key) = &self.0.config.auth {
             secrets.push(key.expose().into());
         }
-        for (name, value) in &self.0.config.headers {
-            if H::Json::string(name).matches("auth|key|token|secret|cookie|password") == Some(true) {
-                secrets.push(value.split_once(' ').map_or(value.as_str(), |(_scheme, secret)| secret).into());
+        let headers = self.0.config.headers.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let query = self.url().split_once('?').map_or("", |(_, query)| query);
+        for (name, value) in headers.chain(query.split('&').filter_map(|pair| pair.split_once('='))) {
+            if H::Json::string(&name.to_ascii_lowercase()).matches(SECRET_NAMES) == Some(true) {
+                secrets.push(value.split_once(' ').map_or(value, |(_scheme, secret)| secret).into());
             }
         }
         secrets.retain(|secret| is_distinctive(secret));

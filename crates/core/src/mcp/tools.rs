@@ -128,7 +128,9 @@ impl<H: Host> Client<H> {
     async fn learn_tools(&self, options: &CallOptions<H::Json>) -> Result<()> {
         let options = CallOptions { on_progress: None, ..options.clone() };
         match Box::pin(self.list(List::Tools, &options)).await {
-            Err(error) if !matches!(error.code, Code::Rpc | Code::InvalidResponse) => Err(error),
+            Err(error) if !matches!(error.code, Code::Rpc | Code::InvalidResponse | Code::Forbidden) => {
+                Err(error)
+            }
             _ => Ok(()),
         }
     }

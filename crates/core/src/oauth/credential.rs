@@ -21,8 +21,8 @@ impl<H: Host> Credential<H::Json> for OAuth<H> {
             if tokens.renew_at.is_none_or(|time| self.0.host.now() < time) {
                 return Ok(Some(tokens.access));
             }
-            // A token that cannot be renewed may well hold for a little longer.
-            Ok(self.renew(tokens.access.clone()).await?.or(Some(tokens.access)))
+            // A token that cannot be renewed may well hold for a little longer. If not, a 401 follows.
+            Ok(self.renew(tokens.access.clone()).await.ok().flatten().or(Some(tokens.access)))
         })
     }
 

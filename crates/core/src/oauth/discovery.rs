@@ -2,7 +2,7 @@
 
 use super::OAuth;
 use super::record::Server;
-use crate::http::{Fetched, challenge_parameter, origin, web_url, without_query};
+use crate::http::{Fetched, challenge_parameter, host_name, origin, web_url, without_query};
 use crate::json::FromJson;
 use crate::{Code, Error, Host, Json, Result, error};
 
@@ -57,12 +57,7 @@ impl Attempts {
 }
 
 pub(super) fn is_loopback(url: &str) -> bool {
-    let authority = origin(url).split_once("://").map_or("", |(_, authority)| authority);
-    let host = authority
-        .rsplit_once(':')
-        .filter(|(_, port)| !port.ends_with(']'))
-        .map_or(authority, |(host, _)| host);
-    matches!(host, "localhost" | "127.0.0.1" | "[::1]")
+    matches!(host_name(url), "localhost" | "127.0.0.1" | "[::1]")
 }
 
 /// A URL's origin, and its path without a last slash.

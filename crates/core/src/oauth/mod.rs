@@ -11,7 +11,7 @@ mod record;
 mod registration;
 mod tokens;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 pub use discovery::is_not_offered;
@@ -40,6 +40,8 @@ pub struct OAuthConfig {
     pub client_secret: Option<String>,
     /// The only authorization server that may see that client. By default, the first that is used.
     pub issuer: Option<String>,
+    /// The first that was used. Clones share it, so that a second server cannot lure the secret away.
+    pub first_issuer: Rc<OnceCell<String>>,
     /// The https address of a client metadata document, for servers that take one as a client id.
     pub client_metadata_url: Option<String>,
     /// The name that a consent page shows.
@@ -68,6 +70,7 @@ impl OAuthConfig {
             client_id: None,
             client_secret: None,
             issuer: None,
+            first_issuer: Rc::default(),
             client_metadata_url: None,
             client_name: "endue-client".into(),
             scope: None,

@@ -28,10 +28,13 @@ impl<H: Host> OAuth<H> {
         if let Some(client_id) = &config.client_id {
             let used_with =
                 known.filter(|known| known.client_id == *client_id).map(|known| known.server.issuer);
-            if let Some(owner) = config.issuer.clone().or(used_with).filter(|owner| owner != issuer) {
+            let owner = config
+                .first_issuer
+                .get_or_init(|| config.issuer.clone().or(used_with).unwrap_or(issuer.clone()));
+            if owner != issuer {
                 return Err(error!(
                     Unauthorized,
-                    "The server now signs in through {issuer}, but this clientId belongs to {owner}. Register a \
+                    "The server signs in through {issuer}, but this clientId belongs to {owner}. Register a \
                      client there, and give its `issuer`."
                 ));
             }

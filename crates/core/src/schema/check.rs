@@ -1,4 +1,5 @@
 use super::compile::{Keyword, MAX_DEPTH, Rule, Schema};
+use super::patterns::Patterns;
 use crate::json::Kind;
 use crate::{Issue, Json};
 
@@ -9,7 +10,14 @@ const MAX_STEPS: u32 = 5_000_000;
 impl<J: Json> Schema<J> {
     /// How `value` differs from this schema: at most 20 issues, and none if it fits.
     pub fn check(&self, value: &J) -> Vec<Issue> {
-        let mut walk = Walk { schema: self, issues: Vec::new(), trying: false, steps: 0, depth: 0 };
+        let mut walk = Walk {
+            schema: self,
+            issues: Vec::new(),
+            trying: false,
+            steps: 0,
+            depth: 0,
+            patterns: Patterns::new(self.trusted),
+        };
         walk.node(0, value, &Path::Root, &mut Evaluated::default());
         if walk.steps > MAX_STEPS {
             return vec![Issue {
@@ -57,6 +65,7 @@ struct Walk<'a, J> {
     trying: bool,
     steps: u32,
     depth: usize,
+    patterns: Patterns,
 }
 
 impl<'a, J: Json> Walk<'a, J> {
@@ -145,9 +154,7 @@ impl<'a, J: Json> Walk<'a, J> {
             }
             (MinLength, Kind::String) => (size() >= limit, "must be at least {} characters long"),
             (MaxLength, Kind::String) => (size() <= limit, "must be at most {} characters long"),
-            (Pattern, Kind::String) => {
-                (value.matches(&argument.to_plain_text()) != Some(false), "must match {}")
-            }
+            (Pattern, Kind::String) => (self.patterns.test(value, argument) != Some(false), "must match {}"),
             (MinItems, Kind::Array) | (MinProperties, Kind::Object) => {
                 (size() >= limit, "must hold at least {}")
             }
@@ -163,17 +170,19 @@ impl<'a, J: Json> Walk<'a, J> {
     }
 
     fn is_unique(&mut self, array: &J) -> bool {
-        let mut seen = J::object();
-        array.items().enumerate().all(|(index, item)| {
-            if matches!(item.kind(), Kind::Object | Kind::Array) {
-                // Members may come in any order, so their text is no key.
-                self.steps = self.steps.saturating_add(index as u32);
-                return self.steps <= MAX_STEPS
-                    && !array.items().take(index).any(|other| equal(&other, &item, 0));
-            }
-            let key = item.stringify().unwrap_or_else(J::null);
-            let is_new = seen.entry(&key).is_none();
-            seen.insert(&key, J::null());
+        let mut by_hash = J::object();
+        array.items().all(|item| {
+            // Members may come in any order, so the hash ignores the order of the text.
+            let hash = item
+                .to_json_text()
+                .bytes()
+                .fold(0_u32, |sum, byte| sum.wrapping_add(u32::from(byte).wrapping_pow(5)));
+            let key = J::number(hash.into());
+            let mut alike = by_hash.entry(&key).unwrap_or_else(J::array);
+            self.steps = self.steps.saturating_add(alike.count() as u32);
+            let is_new = self.steps <= MAX_STEPS && !alike.items().any(|other| equal(&other, &item, 0));
+            alike.push(item);
+            by_hash.insert(&key, alike);
             is_new
         })
     }
@@ -225,9 +234,15 @@ impl<'a, J: Json> Walk<'a, J> {
                     for (pattern, node) in &rule.children {
                         let subject = match rule.keyword {
                             PropertyNames => Some(name.clone()),
-                            PatternProperties if name.matches(&pattern.to_plain_text()) != Some(true) => None,
+                            PatternProperties if self.patterns.test(&name, pattern) != Some(true) => None,
                             PatternProperties => value.entry(&name),
-                            _ if evaluated.members.iter().any(|earlier| covers(earlier, &name)) => None,
+                            _ if evaluated
+                                .members
+                                .iter()
+                                .any(|earlier| covers(earlier, &name, &self.patterns)) =>
+                            {
+                                None
+                            }
                             _ => value.entry(&name),
                         };
                         fits &= subject
@@ -261,11 +276,11 @@ impl<'a, J: Json> Walk<'a, J> {
 }
 
 /// Whether an earlier rule has already dealt with the member `name`.
-fn covers<J: Json>(rule: &Rule<J>, name: &J) -> bool {
+fn covers<J: Json>(rule: &Rule<J>, name: &J, patterns: &Patterns) -> bool {
     match rule.keyword {
         Keyword::Properties => rule.argument.entry(name).is_some(),
         Keyword::PatternProperties => {
-            rule.children.iter().any(|(pattern, _)| name.matches(&pattern.to_plain_text()) == Some(true))
+            rule.children.iter().any(|(pattern, _)| patterns.test(name, pattern) != Some(false))
         }
         keyword => matches!(keyword, Keyword::AdditionalProperties | Keyword::UnevaluatedProperties),
     }

@@ -103,6 +103,8 @@ pub(super) struct Rule<J> {
 /// A compiled schema.
 pub struct Schema<J> {
     pub(super) nodes: Vec<Vec<Rule<J>>>,
+    /// Whether its patterns are known to run quickly.
+    pub(super) trusted: bool,
     root: J,
     /// The node of each reference that has been followed.
     references: J,
@@ -111,7 +113,8 @@ pub struct Schema<J> {
 impl<J: Json> Schema<J> {
     /// Compiles `schema`. A part that cannot be understood fails the values that reach it.
     pub fn new(schema: &J) -> Self {
-        let mut compiled = Self { nodes: Vec::new(), root: schema.clone(), references: J::object() };
+        let mut compiled =
+            Self { nodes: Vec::new(), trusted: false, root: schema.clone(), references: J::object() };
         match schema
             .field("$schema")
             .filter(|dialect| dialect.matches("2020-12|2019-09|draft-0[67]") != Some(true))
@@ -120,6 +123,11 @@ impl<J: Json> Schema<J> {
             None => drop(compiled.node(schema, 0)),
         }
         compiled
+    }
+
+    /// Compiles one of our own schemas.
+    pub(crate) fn trusted(schema: &J) -> Self {
+        Self { trusted: true, ..Self::new(schema) }
     }
 
     fn node(&mut self, schema: &J, depth: usize) -> usize {

@@ -5,6 +5,7 @@
 
 mod check;
 mod compile;
+mod patterns;
 pub mod typescript;
 
 pub use compile::Schema;
@@ -18,7 +19,12 @@ pub fn check<J: Json>(schema: &J, value: &J) -> Vec<Issue> {
 
 /// The part of `root` that a reference such as `#/$defs/item` points to.
 fn resolve<J: Json>(root: &J, reference: &str) -> Option<J> {
-    let pointer = reference.strip_prefix('#')?;
+    let (document, fragment) = reference.split_once('#').unwrap_or((reference, ""));
+    if !document.is_empty() && root.text("$id").as_deref() != Some(document) {
+        return None;
+    }
+    let pointer: Vec<u8> = percent_encoding::percent_decode_str(fragment).collect();
+    let pointer = str::from_utf8(&pointer).ok()?;
     if !pointer.is_empty() && !pointer.starts_with('/') {
         let definitions = root.any_field(&["$defs", "definitions"])?;
         let mut all = definitions.keys().items().filter_map(|name| definitions.entry(&name));

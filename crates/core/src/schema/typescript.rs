@@ -1,5 +1,7 @@
 //! TypeScript types from JSON Schemas. What a type cannot say becomes `unknown`.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::resolve;
@@ -111,7 +113,8 @@ impl Writer<'_> {
             Value::Array(names) => names,
             name => vec![name],
         };
-        let types = names.iter().map(|name| match name.as_str().unwrap_or_default() {
+        let names: BTreeSet<_> = names.iter().map(|name| name.as_str().unwrap_or_default()).collect();
+        let types = names.into_iter().map(|name| match name {
             "integer" => "number".into(),
             "array" => self.array(schema, level),
             "object" => self.object(schema, level),

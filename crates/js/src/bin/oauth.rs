@@ -7,17 +7,17 @@ use std::rc::Rc;
 use endue_core::oauth::{Grant, OAuth, OAuthConfig};
 use endue_core::{Json, error};
 use endue_fetch::{Fetch, JsJson, JsStorage};
-use endue_js::{UNDEFINED, handler, host_of, run, serve_credential, thrown};
+use endue_js::{UNDEFINED, handler, run, serve_credential, thrown};
 use wasm_bindgen::prelude::*;
 
-/// The sign-in for one server.
+/// What one `oauth()` brings to every server.
 #[wasm_bindgen]
-pub struct SignIn(OAuth<Fetch>);
+pub struct OAuthClient(OAuthConfig);
 
 #[wasm_bindgen]
-impl SignIn {
+impl OAuthClient {
     #[wasm_bindgen(constructor)]
-    pub fn new(url: &str, options: JsValue, storage: &JsValue) -> Result<SignIn, JsValue> {
+    pub fn new(options: JsValue, storage: &JsValue) -> Result<OAuthClient, JsValue> {
         let options = JsJson(options);
         let defaults = OAuthConfig::new(Rc::new(JsStorage::new(storage)));
         let grant = match options.text("grant").as_deref() {
@@ -38,13 +38,25 @@ impl SignIn {
             client_secret: options.text("clientSecret"),
             issuer: options.text("issuer"),
             client_metadata_url: options.text("clientMetadataUrl"),
-            client_name: options.text("clientName").unwrap_or(defaults.client_name),
+            client_name: options.text("clientName").unwrap_or(defaults.client_name.clone()),
             scope: options.text("scope"),
-            storage: defaults.storage,
+            ..defaults
         };
-        thrown(OAuth::new(host_of(&options), url, config)).map(Self)
+        Ok(Self(config))
     }
 
+    #[wasm_bindgen(js_name = signInTo)]
+    pub fn sign_in_to(&self, url: &str, fetch: JsValue) -> Result<SignIn, JsValue> {
+        thrown(OAuth::new(Fetch::using(fetch), url, self.0.clone())).map(SignIn)
+    }
+}
+
+/// The sign-in for one server.
+#[wasm_bindgen]
+pub struct SignIn(OAuth<Fetch>);
+
+#[wasm_bindgen]
+impl SignIn {
     /// Carries out an operation for `task`.
     pub fn run(&self, task: JsValue, operation: String, argument: JsValue) {
         let (oauth, argument) = (self.0.clone(), JsJson(argument));

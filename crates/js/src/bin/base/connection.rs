@@ -5,7 +5,7 @@ use endue_core::json::{Kind, ToJson};
 use endue_core::mcp::List;
 use endue_core::{CallOptions, Client, Effect, Json, Result, error};
 use endue_fetch::{Fetch, JsJson};
-use endue_js::{UNDEFINED, host_of, run, thrown};
+use endue_js::{UNDEFINED, run, thrown};
 use wasm_bindgen::prelude::*;
 
 use crate::cursor::Cursor;
@@ -13,10 +13,13 @@ use crate::options::{call_options, config, positive, wait_options};
 
 #[wasm_bindgen]
 #[derive(Clone)]
-pub struct Connection {
-    client: Client<Fetch>,
-    endue: Option<Endue<Fetch>>,
-    exayard: Option<Exayard<Fetch>>,
+pub struct Connection(Service);
+
+#[derive(Clone)]
+enum Service {
+    Mcp(Client<Fetch>),
+    Endue(Endue<Fetch>),
+    Exayard(Exayard<Fetch>),
 }
 
 /// Resolves `task` with a [`Connection`] to `service`: `endue`, `exayard` or `mcp`.
@@ -24,25 +27,21 @@ pub struct Connection {
 pub fn connect(task: JsValue, service: String, options: JsValue) {
     let options = JsJson(options);
     let work = async move {
-        let host = host_of(&options);
+        let host = Fetch::using(options.field("fetch").unwrap_or(UNDEFINED).0);
         let default_url = match service.as_str() {
             "endue" => endue::URL,
             "exayard" => exayard::URL,
             _ => "",
         };
         let config = config(&options, default_url)?;
-        let connection = match default_url {
-            endue::URL => {
-                let endue = Endue::connect(host, config).await?;
-                Connection { client: endue.client().clone(), endue: Some(endue), exayard: None }
-            }
+        let connection = Connection(match default_url {
+            endue::URL => Service::Endue(Endue::connect(host, config).await?),
             exayard::URL => {
                 let company = options.field("organizationId").map(|id| id.to_plain_text());
-                let exayard = Exayard::connect(host, config, company.as_deref()).await?;
-                Connection { client: exayard.client().clone(), endue: None, exayard: Some(exayard) }
+                Service::Exayard(Exayard::connect(host, config, company.as_deref()).await?)
             }
-            _ => Connection { client: Client::connect(host, config).await?, endue: None, exayard: None },
-        };
+            _ => Service::Mcp(Client::connect(host, config).await?),
+        });
         Ok(JsJson(connection.into()))
     };
     run(task, Box::pin(work));
@@ -52,7 +51,7 @@ pub fn connect(task: JsValue, service: String, options: JsValue) {
 impl Connection {
     /// What the handshake agreed, as a snapshot.
     pub fn snapshot(&self) -> JsValue {
-        self.client.snapshot().0
+        self.client().snapshot().0
     }
 
     /// Carries out an operation for `task`. What `name` names depends on the operation.
@@ -70,7 +69,7 @@ impl Connection {
         let open = |options: JsJson| {
             let input = self.copy_of(JsJson(input))?;
             let call = call_options(&options)?;
-            if let Some(exayard) = &self.exayard {
+            if let Service::Exayard(exayard) = &self.0 {
                 return Ok(exayard.pages(name, input, &call).into());
             }
             let endue = self.endue()?;
@@ -94,7 +93,7 @@ impl Connection {
         match input.kind() {
             Kind::Null => Ok(Json::object()),
             // Endue's inputs are flat, and a NaN must reach their check, not turn into null.
-            Kind::Object if self.endue.is_some() => Ok(input.members()),
+            Kind::Object if matches!(self.0, Service::Endue(_)) => Ok(input.members()),
             _ => (input.stringify().and_then(|text| text.parse())).ok_or_else(|| {
                 error!(InvalidInput, "The arguments cannot be written as JSON. Look for a cycle.")
             }),
@@ -108,13 +107,13 @@ impl Connection {
         input: JsJson,
         options: &JsJson,
     ) -> Result<JsJson> {
-        let (client, call) = (&self.client, &call_options(options)?);
+        let (client, call) = (self.client(), &call_options(options)?);
         let name =
             name.to_text().ok_or_else(|| error!(InvalidInput, "The first argument must be a string."))?;
         match operation {
-            "call" => Ok(match &self.exayard {
-                Some(exayard) => exayard.call(&name, input, call).await?,
-                None => client.call(&name, input, call).await?,
+            "call" => Ok(match &self.0 {
+                Service::Exayard(exayard) => exayard.call(&name, input, call).await?,
+                _ => client.call(&name, input, call).await?,
             }
             .into_json()),
             "list" => {
@@ -134,18 +133,29 @@ impl Connection {
                 client.close().await;
                 Ok(UNDEFINED)
             }
-            _ => match &self.exayard {
-                Some(exayard) if operation == "capabilities" => exayard.capabilities().await,
-                Some(exayard) => {
+            _ => match &self.0 {
+                Service::Exayard(exayard) if operation == "capabilities" => exayard.capabilities().await,
+                Service::Exayard(exayard) => {
                     exayard.set_organization(input.text("organizationId").as_deref(), call).await
                 }
-                None => perform_for_endue(self.endue()?, operation, &name, input, options, call).await,
+                _ => perform_for_endue(self.endue()?, operation, &name, input, options, call).await,
             },
         }
     }
 
+    fn client(&self) -> Client<Fetch> {
+        match &self.0 {
+            Service::Mcp(client) => client.clone(),
+            Service::Endue(endue) => endue.client().clone(),
+            Service::Exayard(exayard) => exayard.client(),
+        }
+    }
+
     fn endue(&self) -> Result<&Endue<Fetch>> {
-        self.endue.as_ref().ok_or_else(|| error!(Internal, "This is not a connection to Endue."))
+        match &self.0 {
+            Service::Endue(endue) => Ok(endue),
+            _ => Err(error!(Internal, "This is not a connection to Endue.")),
+        }
     }
 }
 

@@ -13,6 +13,11 @@ use endue_js::{handler, listener};
 use crate::credential::auth_of;
 
 pub fn config(options: &JsJson, default_url: &str) -> Result<Config<JsJson>> {
+    for (slip, meant) in [("apiKey", "auth: { apiKey }"), ("timeout", "timeoutMs")] {
+        if options.field(slip).is_some() {
+            return Err(error!(InvalidInput, "There is no option {slip}. Write {meant}."));
+        }
+    }
     let url = options.text("url");
     let defaults = Config::<JsJson>::new(url.as_deref().unwrap_or(default_url));
     let headers = options.field("headers").unwrap_or_else(Json::object);

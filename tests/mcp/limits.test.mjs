@@ -1,0 +1,88 @@
+// A server, or a person, that would otherwise hold the client up.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { failure, scripted, text, until } from "../support/scripted.mjs";
+
+const question = { id: "q", method: "elicitation/create", params: { message: "Sure?" } };
+
+test("a question stops the timer of its own call, and of no other", { timeout: 60_000 }, async (t) => {
+  const server = await scripted(t, {
+    async "tools/call"({ params, stream, id }) {
+      if (params.name === "silent") return;
+      stream(question);
+      await until(() => server.named("POST").length > 0);
+      stream({ id, result: text(server.named("POST")[0].result.action) });
+    },
+  });
+  const answer = Promise.withResolvers();
+  const mcp = await server.connect({ onElicit: () => answer.promise });
+  const asking = mcp.call("asks", {}, { timeoutMs: 1000 });
+  assert.equal((await failure(mcp.call("silent", {}, { timeoutMs: 2500 }))).code, "timeout");
+  answer.resolve({ action: "decline" });
+  assert.equal((await asking).text, "decline");
+});
+
+test("a flood of pings is not answered with a flood of requests", async (t) => {
+  const server = await scripted(t, {
+    POST() {},
+    "tools/call"({ stream, id }) {
+      for (let n = 0; n < 5000; n++) stream({ id: `ping ${n}`, method: "ping" });
+      stream({ id, result: text("done") });
+    },
+  });
+  let posts = 0;
+  const mcp = await server.connect({
+    onTrace: ({ type, message }) => (posts += type === "request" && !!message?.result),
+  });
+  await mcp.call("t");
+  assert.equal(posts, 64);
+});
+
+test(
+  "a schema cannot freeze the thread, and large or oddly referenced ones are still checked",
+  { timeout: 60_000 },
+  async (t) => {
+    const outputSchema = {
+      $id: "https://schemas.example/out",
+      $defs: { "an id": { pattern: "^[a-z]+$" } },
+      properties: {
+        bomb: { pattern: "^(a+)+$" },
+        id: { $ref: "https://schemas.example/out#/$defs/an%20id" },
+        rows: { uniqueItems: true },
+      },
+    };
+    const server = await scripted(t, {
+      "tools/list": () => ({ tools: [{ name: "t", outputSchema }] }),
+      "tools/call": ({ params }) => ({ structuredContent: params.arguments }),
+    });
+    const mcp = await server.connect();
+    await mcp.tools();
+    const rows = Array.from({ length: 10_000 }, (_, n) => ({ n, kind: "row" }));
+    assert.equal((await mcp.call("t", { bomb: `${"a".repeat(100)}!`, id: "abc", rows })).issues, undefined);
+    const { issues } = await mcp.call("t", { id: "ABC", rows: [...rows, { kind: "row", n: 7 }] });
+    assert.deepEqual(
+      issues.map(({ path }) => path),
+      ["id", "rows"],
+    );
+  },
+);
+
+test("a reply may be nested to any depth, with a big integer at the bottom", async (t) => {
+  const deep = `${"[".repeat(100_000)}9007199254740993${"]".repeat(100_000)}`;
+  const server = await scripted(t, { "tools/call": () => text(deep) });
+  let { data } = await (await server.connect()).call("t");
+  while (Array.isArray(data)) [data] = data;
+  assert.equal(data, 9007199254740993n);
+});
+
+test("a listener that throws or rejects does not end the call", async (t) => {
+  const logged = t.mock.method(console, "error", () => {});
+  const server = await scripted(t, { "tools/call": () => text("done") });
+  for (const onTrace of [() => assert.fail("thrown"), async () => assert.fail("rejected")]) {
+    assert.equal((await (await server.connect({ onTrace })).call("t")).text, "done");
+  }
+  assert.deepEqual(
+    new Set(logged.mock.calls.map((call) => call.arguments[0].message)),
+    new Set(["thrown", "rejected"]),
+  );
+});
