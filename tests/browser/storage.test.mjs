@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import {
   button,
+  callsOf,
   downloaded,
   eventually,
   field,
@@ -48,7 +49,7 @@ async function converse(page) {
 }
 
 test("data stored in format 1 opens, and exports in format 1", async (t) => {
-  const { page } = await openApp(t, { prepare: seeded(fixture("storage-1")), at: CONVERSATION });
+  const { page, sandbox } = await openApp(t, { prepare: seeded(fixture("storage-1")), at: CONVERSATION });
   await see(page, "An old answer.");
   await see(page, "The connection dropped.");
   assert.equal(await field(page, "Message").inputValue(), "An old draft");
@@ -59,6 +60,22 @@ test("data stored in format 1 opens, and exports in format 1", async (t) => {
   await link(page, "Spaces").click();
   await follow(page, "Inbox");
   await see(page, "An old mention");
+  await eventually(async () => (await callsOf(sandbox, "list_inbox"))[0]?.since, "2026-01-01T00:00:00Z");
+
+  const visit = (address) => page.goto(new URL(address, page.url()).href);
+  await visit("#/spaces/spc_launch");
+  await see(page, "Stored work");
+  await visit("#/console/0001/history");
+  await button(page, "Replay").click();
+  await see(page, "1 row");
+  await see(page, "Company: org_harbor");
+
+  await link(page, "Connections").click();
+  await button(page, "Switch to it").click();
+  await link(page, "Identity").click();
+  await eventually(() => field(page, "Name").inputValue(), "Stored card");
+  await button(page, "Test sign-in").click();
+  await see(page, "Endue accepted");
 });
 
 test("a database from a newer version is left untouched, and the app says so", async (t) => {
@@ -128,4 +145,42 @@ test("a conversation of 2,000 messages is shown a page at a time", async (t) => 
   await eventually(ends, ["Number 1960", "Number 1979"]);
   await button(page, "Later messages").click();
   await eventually(ends, ["Number 1980", "Number 1999"]);
+});
+
+test("a tab that is killed as it sends loses neither its text nor its history, and runs nothing twice", async (t) => {
+  const { page: first, newTab, sandbox } = await openSandbox(t);
+  await converse(first);
+  const address = first.url();
+  await first.close();
+
+  // Each round stops the page at a later one of the writes that a turn makes.
+  for (let write = 1; write <= 5; write++) {
+    const [page, text] = [await newTab(address), `Cut at write ${write}`];
+    await field(page, "Message").fill(text);
+    await eventually(() => button(page, "Send").isEnabled(), true);
+    await page.evaluate((left) => {
+      const { put } = IDBObjectStore.prototype;
+      IDBObjectStore.prototype.put = function (...record) {
+        const request = put.apply(this, record);
+        // A dialog blocks the page, with this transaction still open.
+        if (--left === 0) alert("stopped");
+        return request;
+      };
+    }, write);
+    const stopped = page.waitForEvent("dialog");
+    await page.evaluate(() => void setTimeout(() => document.querySelector(".composer").requestSubmit()));
+    await stopped;
+    await page.close();
+
+    const next = await newTab(address);
+    await see(next, "Still working?");
+    await next.locator(".busy").first().waitFor({ state: "detached" });
+    const kept = async () => [
+      ...(await next.locator(".question").allInnerTexts()),
+      await field(next, "Message").inputValue(),
+    ];
+    await eventually(async () => (await kept()).includes(text), true);
+    assert.ok((await sandbox.runs()).filter((run) => run.input === text).length <= 1);
+    await next.close();
+  }
 });

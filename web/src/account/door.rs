@@ -6,22 +6,25 @@ use futures::future::{FutureExt, Shared};
 use leptos::prelude::*;
 
 use super::{Client, Json, host};
+use crate::connections::Traffic;
 
 type Connecting = Shared<LocalFuture<'static, Result<Client, Error>>>;
 
 #[derive(Clone, Copy)]
 pub struct Door {
+    traffic: Traffic,
     auth: RwSignal<Option<Auth<Json>>, LocalStorage>,
     connecting: StoredValue<Option<Connecting>, LocalStorage>,
 }
 
-pub async fn connect(url: String, auth: Auth<Json>) -> Result<Client, Error> {
-    Endue::connect(host(), Config { auth, ..Config::new(&url) }).await
-}
-
 impl Door {
-    pub fn new() -> Self {
-        Self { auth: RwSignal::new_local(None), connecting: StoredValue::new_local(None) }
+    pub fn new(traffic: Traffic) -> Self {
+        Self { traffic, auth: RwSignal::new_local(None), connecting: StoredValue::new_local(None) }
+    }
+
+    fn connect(self, url: &str, auth: Auth<Json>) -> Connecting {
+        let config = Config { auth, on_trace: Some(self.traffic.listener()), ..Config::new(url) };
+        Endue::connect(host(), config).boxed_local().shared()
     }
 
     pub fn has_credential(self) -> bool {
@@ -35,7 +38,7 @@ impl Door {
 
     /// Takes a credential only once Endue has accepted it.
     pub async fn try_credential(self, url: String, auth: Auth<Json>) -> Result<(), Error> {
-        let connecting = connect(url, auth.clone()).boxed_local().shared();
+        let connecting = self.connect(&url, auth.clone());
         connecting.clone().await?;
         self.connecting.set_value(Some(connecting));
         self.auth.set(Some(auth));
@@ -47,6 +50,6 @@ impl Door {
         let auth = self.auth.get_untracked()?;
         let mut connecting = self.connecting.write_value();
         connecting.take_if(|connecting| connecting.peek().is_some_and(Result::is_err));
-        Some(connecting.get_or_insert_with(|| connect(url, auth).boxed_local().shared()).clone())
+        Some(connecting.get_or_insert_with(|| self.connect(&url, auth)).clone())
     }
 }

@@ -19,7 +19,7 @@ pub fn gate(
         let can_try = account.can(access);
         async move { Ok(if can_try { Some(account.client(access).await.map(drop)) } else { None }) }
     });
-    (move || {
+    ui::live(move || {
         let content = match entry.get() {
             Some(Some(Ok(()))) => return untrack(|| screens(account)),
             Some(Some(Err(refusal))) => {
@@ -33,7 +33,6 @@ pub fn gate(
         };
         view! { <Page title=title>{content}</Page> }.into_any()
     })
-    .into_any()
 }
 
 /// Says which sign-in is needed, and leads to it.

@@ -11,10 +11,15 @@ fn setting(account: Account) -> String {
     format!("key/{}", account.id())
 }
 
+impl Account {
+    pub fn api_key(self) -> Option<String> {
+        let ready = self.place.read_value().sandbox.as_ref().map(|sandbox| sandbox.api_key.clone());
+        ready.or_else(|| settings::get(&setting(self)))
+    }
+}
+
 pub fn restore(account: Account) {
-    let ready = account.place.read_value().sandbox.as_ref().map(|sandbox| sandbox.api_key.clone());
-    let key = ready.or_else(|| settings::get(&setting(account)));
-    account.key.set(key.and_then(|key| Auth::api_key(&key).ok()));
+    account.key.set(account.api_key().and_then(|key| Auth::api_key(&key).ok()));
 }
 
 pub fn is_remembered(account: Account) -> bool {
@@ -32,7 +37,7 @@ pub fn key_form(account: Account, verb: &'static str, accepted: impl Fn(Keep) + 
         (RwSignal::new(String::new()), RwSignal::new(is_remembered(account)), Write::default());
     let submit = move || {
         let key = ApiKey::new(&pasted.read(), KeyHeader::Bearer);
-        let keep = if remember.get() { Keep::OnDevice } else { Keep::InTab };
+        let keep = Keep::if_remembered(remember.get());
         write.run(async move {
             let key = key?;
             account.key.try_credential(account.url(), Auth::ApiKey(key.clone())).await?;

@@ -7,12 +7,12 @@ mod oauth;
 mod screen;
 
 use endue_core::endue::{Access, Endue, Input, Spec, Tool};
-use endue_core::{CallOptions, Error, Host, Json as _};
+use endue_core::{CallOptions, Code, Error, Host, Json as _};
 use endue_fetch::Fetch;
 use leptos::prelude::*;
 use serde_json::Value;
 
-use crate::connections::{Sandbox, Servers};
+use crate::connections::{Sandbox, Servers, Traffic};
 use crate::conversation::{self, Conversation};
 use crate::identity::OwnIdentity;
 use crate::storage::Live;
@@ -57,6 +57,7 @@ pub struct Account {
     /// Why the last OAuth sign-in failed, after the page came back from it.
     oauth_failure: RwSignal<Option<String>>,
     oauth_restored: RwSignal<bool>,
+    pub traffic: Traffic,
     pub identity: OwnIdentity,
     pub conversations: Live<Conversation>,
 }
@@ -64,13 +65,15 @@ pub struct Account {
 impl Account {
     /// Connects to the sandbox if `servers` has one, and to Endue otherwise.
     pub fn open(id: &str, name: String, servers: Servers) -> Self {
-        let Servers { endue, client_metadata_url, sandbox } = servers;
+        let Servers { endue, client_metadata_url, sandbox, .. } = servers;
         let url = sandbox.as_ref().map_or(endue, |sandbox| sandbox.endue.clone());
+        let traffic = Traffic::default();
         let account = Self {
-            identity: OwnIdentity::open(id, &url, sandbox.as_ref()),
+            traffic,
+            identity: OwnIdentity::open(id, &url, sandbox.as_ref(), Door::new(traffic)),
             place: StoredValue::new(Place { id: id.into(), name, url, client_metadata_url, sandbox }),
-            key: Door::new(),
-            oauth: Door::new(),
+            key: Door::new(traffic),
+            oauth: Door::new(traffic),
             oauth_failure: RwSignal::new(None),
             oauth_restored: RwSignal::new(false),
             conversations: Live::new(conversation::prefix(id)),
@@ -115,9 +118,14 @@ impl Account {
         }
     }
 
+    pub async fn connect(self, access: Access) -> Result<Client, Error> {
+        let missing =
+            || Error::new(Code::Unauthorized, "You are not signed in for this. Sign in under Account.");
+        untrack(|| self.door(access)).client(self.url()).ok_or_else(missing)?.await
+    }
+
     pub async fn client(self, access: Access) -> Result<Client, Problem> {
-        let connecting = untrack(|| self.door(access)).client(self.url());
-        Ok(connecting.ok_or("You are not signed in for this. Sign in under Account.")?.await?)
+        Ok(self.connect(access).await?)
     }
 
     /// Calls a tool with the credential that it needs.

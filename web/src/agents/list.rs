@@ -15,7 +15,7 @@ pub fn screen(account: Account, listed: super::Listed) -> AnyView {
     let words = route::param("q");
     let agents = account.load(|| ListAgents {}).view("Loading your agents…", move |list| {
         listed.set_value(list.items().unwrap_or_default());
-        (move || found(&list, &words.read())).into_any()
+        ui::live(move || found(&list, &words.read()))
     });
     let by_id = ui::prompt(
         "Open by id",

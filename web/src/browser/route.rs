@@ -44,6 +44,10 @@ impl Route {
         format!("#/{}{}{query}", path.join("/"), if query.is_empty() { "" } else { "?" })
     }
 
+    pub fn path(self) -> Vec<String> {
+        self.path
+    }
+
     /// Goes there, as a link would.
     pub fn go(&self) {
         let _ = window().location().set_hash(&self.href());
@@ -89,6 +93,11 @@ pub fn href(path: &[&str]) -> String {
     Route::to(path).href()
 }
 
+/// One segment of the current path.
+pub fn segment(level: usize) -> Option<String> {
+    current().path.into_iter().nth(level)
+}
+
 /// Whether the current path is `path` or lies under it.
 pub fn is_within(path: &[&str]) -> bool {
     current().path.starts_with(&Route::to(path).path)
@@ -101,11 +110,10 @@ pub fn switch(
 ) -> AnyView {
     let part = move || current().path.into_iter().take(levels.end).skip(levels.start).collect::<Vec<_>>();
     let segments = Memo::new(move |_| part());
-    (move || {
+    crate::ui::live(move || {
         let segments = segments.get();
         untrack(|| screen(&segments.iter().map(String::as_str).collect::<Vec<_>>()))
     })
-    .into_any()
 }
 
 /// All the levels under an area's own name.

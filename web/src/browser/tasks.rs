@@ -25,3 +25,15 @@ pub async fn sleep(milliseconds: i32) {
 pub async fn breathe() {
     sleep(0).await;
 }
+
+/// The time, renewed each second for as long as the current view lasts.
+pub fn clock() -> RwSignal<f64> {
+    let now = RwSignal::new(super::time::now());
+    spawn_scoped(async move {
+        loop {
+            sleep(1000).await;
+            now.set(super::time::now());
+        }
+    });
+    now
+}

@@ -19,6 +19,10 @@ pub fn in_full(time: f64) -> String {
     Date::new(&time.into()).to_locale_string("en", &JsValue::UNDEFINED).into()
 }
 
+pub fn of_day(time: f64) -> String {
+    Date::new(&time.into()).to_locale_time_string("en-GB").into()
+}
+
 /// "5 min ago" for the past week, and the date otherwise.
 pub fn in_short(time: f64) -> String {
     match ((now() - time) / 60_000.0) as i64 {

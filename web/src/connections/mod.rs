@@ -1,16 +1,33 @@
 //! Saved connections. History and drafts belong to a connection, so they outlast its credentials.
 
+mod failure;
+mod form;
+mod import;
+mod link;
+mod oauth;
+mod opening;
+mod saved;
+mod screen;
 mod servers;
+mod session;
+mod status;
+mod traffic;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 use crate::account::Account;
 use crate::storage::settings::{self, Keep};
-use crate::storage::{Live, records};
+use crate::storage::{self, Live, records};
+use crate::ui::{self, Problem};
+pub use failure::{Failure, Step};
+pub use link::{Link, Question, Standing};
+pub use oauth::{SignIn, take_callback};
+pub use saved::{Connection, Secrets, Service};
+pub use screen::area;
 pub use servers::{Sandbox, Servers};
+pub use session::Session;
+pub use status::{budget, failure_notice, standing_badge, waiting};
+pub use traffic::{Entry, Traffic};
 
 /// The ids of the two connections that exist without being made.
 pub const ENDUE: &str = "endue";
@@ -18,39 +35,17 @@ pub const SANDBOX: &str = "sandbox";
 
 const PREFIX: &str = "connection/";
 const ACTIVE: &str = "connection";
-
-/// A connection as it is stored. It holds no secret.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Connection {
-    pub name: String,
-    #[serde(flatten)]
-    pub service: Service,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "service", rename_all = "snake_case")]
-pub enum Service {
-    Endue { simulated: bool },
-}
-
-impl Connection {
-    fn built_in(id: &str) -> Option<Self> {
-        let (name, simulated) = match id {
-            ENDUE => ("Endue", false),
-            SANDBOX => ("Sandbox", true),
-            _ => return None,
-        };
-        Some(Self { name: name.into(), service: Service::Endue { simulated } })
-    }
-}
+/// Each holds one of the browser's six connections for its server's notifications.
+const MAX_LISTENING: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Connections {
     servers: StoredValue<Servers>,
     saved: Live<Connection>,
     active: RwSignal<Option<String>>,
-    accounts: StoredValue<BTreeMap<String, Account>>,
-    /// Accounts belong to this and not to a screen, so their runs go on after a switch.
+    /// Those that have been used, the most recently opened last.
+    links: RwSignal<Vec<Link>>,
+    /// Links and accounts belong to this and not to a screen, so their work goes on after a switch.
     owner: StoredValue<Owner>,
 }
 
@@ -60,45 +55,85 @@ impl Connections {
             servers: StoredValue::new(servers),
             saved: Live::new(PREFIX.into()),
             active: RwSignal::new(settings::get(ACTIVE)),
-            accounts: StoredValue::default(),
+            links: RwSignal::default(),
             owner: StoredValue::new(Owner::new()),
         }
+    }
+
+    pub fn is_loaded(self) -> bool {
+        self.saved.loaded.get()
     }
 
     pub fn has_sandbox(self) -> bool {
         self.servers.read_value().sandbox.is_some()
     }
 
-    /// The account that this tab is using.
-    pub fn active(self) -> Option<Account> {
-        self.account(&self.active.get()?)
+    /// Every connection by its id: the built-in ones, and then the others as they were made.
+    pub fn all(self) -> Vec<(String, Connection)> {
+        let saved = self.saved.records.read();
+        let ids = [ENDUE, SANDBOX]
+            .into_iter()
+            .chain(saved.keys().map(String::as_str).filter(|id| Connection::built_in(id).is_none()));
+        ids.filter_map(|id| Some((id.to_owned(), self.find(id)?))).collect()
     }
 
-    /// The account of an Endue connection, opened on first use.
+    pub fn find(self, id: &str) -> Option<Connection> {
+        Connection::built_in(id)
+            .or_else(|| self.saved.get(id))
+            .filter(|connection| self.address(connection).is_some())
+    }
+
+    fn address(self, connection: &Connection) -> Option<String> {
+        connection.address(&self.servers.read_value())
+    }
+
+    /// The id of the Endue connection that this tab's Endue screens use.
+    pub fn active(self) -> Option<String> {
+        self.active.get().filter(|id| self.find(id).is_some())
+    }
+
+    /// The account of an Endue connection.
     pub fn account(self, id: &str) -> Option<Account> {
-        if let Some(account) = self.accounts.read_value().get(id) {
-            return Some(*account);
-        }
-        let Connection { name, service: Service::Endue { simulated } } = self.find(id)?;
-        let mut servers = self.servers.get_value();
-        servers.sandbox = if simulated { Some(servers.sandbox?) } else { None };
-        let account = self.owner.get_value().with(|| untrack(|| Account::open(id, name, servers)));
-        self.accounts.write_value().insert(id.into(), account);
-        Some(account)
+        self.link(id)?.account
     }
 
-    /// Uses a connection in this tab, and in new tabs too if `keep` says so.
+    /// A connection's link, made on first use. Making it sends nothing.
+    pub fn link(self, id: &str) -> Option<Link> {
+        let Connection { name, service, simulated, .. } = untrack(|| self.find(id))?;
+        let known = self.links.read_untracked().iter().copied().find(|link| link.id() == id);
+        known.or_else(|| {
+            let mut servers = self.servers.get_value();
+            servers.sandbox = servers.sandbox.filter(|_| simulated);
+            let make =
+                || Link::new(self, id, (service == Service::Endue).then(|| Account::open(id, name, servers)));
+            let link = self.owner.get_value().with(|| untrack(make));
+            self.links.write().push(link);
+            Some(link)
+        })
+    }
+
+    pub fn links(self) -> Vec<Link> {
+        self.links.get()
+    }
+
+    /// Closes the idle link that was opened longest ago, if too many are open.
+    fn make_room_for(self, link: Link) {
+        let mut links = self.links.get_untracked();
+        links.retain(|other| other.id() != link.id());
+        let listening: Vec<_> = links.iter().filter(|other| other.is_listening()).collect();
+        if link.account.is_none() && listening.len() >= MAX_LISTENING {
+            listening.into_iter().find(|other| !other.calls.any_running()).inspect(|idle| idle.close());
+        }
+        links.push(link);
+        self.links.set(links);
+    }
+
+    /// Uses an Endue connection in this tab, and in new tabs too if `keep` says so.
     pub fn activate(self, id: &str, keep: Keep) {
         settings::remove(ACTIVE);
         Keep::InTab.set(ACTIVE, id);
         keep.set(ACTIVE, id);
-        if let Some(connection) = untrack(|| self.find(id)) {
-            let key = format!("{PREFIX}{id}");
-            spawn_local(async move { records::add(&key, &connection).await });
-        }
-        if self.active.read_untracked().as_deref() != Some(id) {
-            self.active.set(Some(id.into()));
-        }
+        self.active.set(Some(id.into()));
     }
 
     /// Returns to the first screen.
@@ -107,7 +142,16 @@ impl Connections {
         self.active.set(None);
     }
 
-    fn find(self, id: &str) -> Option<Connection> {
-        Connection::built_in(id).or_else(|| self.saved.get(id))
+    pub async fn save(self, id: &str, connection: Connection) {
+        records::put(&format!("{PREFIX}{id}"), &connection).await;
+        // The next screen needs it before the database's notice comes round.
+        self.saved.records.write().insert(id.into(), connection);
+    }
+
+    /// Removes a connection, and all that is stored under its id.
+    async fn delete(self, link: Link) {
+        // Its tokens are revoked where the server can do that.
+        link.sign_out().await.unwrap_or_else(|Problem { message, .. }| ui::toast(message));
+        storage::remove_connection(&link.id()).await;
     }
 }

@@ -11,6 +11,7 @@ use crate::ui::Problem;
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Servers {
     pub endue: String,
+    pub exayard: String,
     /// This app's OAuth client metadata document, where it is deployed with one.
     pub client_metadata_url: Option<String>,
     pub sandbox: Option<Sandbox>,
@@ -20,7 +21,9 @@ pub struct Servers {
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Sandbox {
     pub endue: String,
+    pub exayard: String,
     pub api_key: String,
+    pub exayard_api_key: String,
     pub oauth: SandboxOAuth,
     pub identity: SandboxIdentity,
 }

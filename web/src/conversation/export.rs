@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::history::{Conversation, Peer, State, Turn};
-use crate::ui::text;
 
 #[derive(Serialize)]
 struct Export<'a> {
@@ -53,23 +52,4 @@ pub fn as_markdown(conversation: &Conversation, turns: &[Turn], simulated: bool)
         ));
     }
     document
-}
-
-/// A title as the start of a file's name.
-pub fn file_stem(title: &str) -> String {
-    let words: Vec<_> = title
-        .split(|character: char| !character.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(8)
-        .collect();
-    text::filled(&words.join("-").to_lowercase()).unwrap_or_else(|| "conversation".into())
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_title_cannot_name_a_folder() {
-        assert_eq!(super::file_stem("../Q3 보고서: draft?"), "q3-보고서-draft");
-        assert_eq!(super::file_stem("👍"), "conversation");
-    }
 }

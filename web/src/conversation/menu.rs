@@ -38,7 +38,7 @@ pub fn menu(address: Address, conversation: Memo<Option<Conversation>>, simulate
         };
         spawn_local(async move {
             let turns: Vec<_> = address.turns().await.into_values().collect();
-            let name = format!("{}.{extension}", export::file_stem(&conversation.title));
+            let name = format!("{}.{extension}", text::file_stem(&conversation.title));
             download_text(&name, &write(&conversation, &turns, simulated));
         });
         exporting.set(false);

@@ -3,10 +3,9 @@
 use endue_core::endue::{Access, links, results};
 use leptos::prelude::*;
 
-use super::export;
 use super::history::{Answer, Conversation, Peer, PeerKind, State, Turn};
 use crate::account::Account;
-use crate::browser::tasks::{sleep, spawn_scoped};
+use crate::browser::tasks::clock;
 use crate::browser::time;
 use crate::ui::{self, Tone, text};
 use crate::{outputs, viewers};
@@ -94,13 +93,7 @@ fn outcome(id: &str, turn: Turn, actions: TurnActions) -> AnyView {
 }
 
 fn waiting(doing: &str, since: f64) -> AnyView {
-    let now = RwSignal::new(time::now());
-    spawn_scoped(async move {
-        loop {
-            sleep(1000).await;
-            now.set(time::now());
-        }
-    });
+    let now = clock();
     // A screen reader should hear the state, and not every second.
     let elapsed = view! { <span class="muted small" role="timer" aria-live="off">{move || time::duration(now.get() - since)}</span> };
     view! { <div class="row">{ui::busy(doing)}{elapsed}</div> }.into_any()
@@ -127,7 +120,7 @@ fn answer(account: Account, question: &str, answer: Answer, asked_at: f64) -> An
 
     let prose = viewers::markdown(&written);
     let (written, saving) = (StoredValue::new(written), RwSignal::new(false));
-    let path = format!("/answers/{}.md", export::file_stem(question));
+    let path = format!("/answers/{}.md", text::file_stem(question));
     let save = account.can(Access::OAuth).then(|| {
         let dialog = outputs::save_dialog(account, saving, move || (path.clone(), written.get_value()));
         (ui::quiet_button("folder", "Save as output", move || saving.set(true)), dialog)

@@ -74,7 +74,7 @@ pub struct OwnIdentity {
 }
 
 impl OwnIdentity {
-    pub fn open(connection: &str, url: &str, sandbox: Option<&Sandbox>) -> Self {
+    pub fn open(connection: &str, url: &str, sandbox: Option<&Sandbox>, door: Door) -> Self {
         let prefix = format!("identity/{connection}/");
         let (key, saved, demo) =
             (StoredValue::new(format!("{prefix}{RECORD}")), Live::new(prefix), sandbox.map(Stored::demo));
@@ -82,7 +82,7 @@ impl OwnIdentity {
         // Editing the card or taking a backup must not cost a new sign-in.
         let signing =
             Memo::new(move |_| current.get().map(|stored| Stored { backed_up: false, card: None, ..stored }));
-        let (door, url, has_door) = (Door::new(), url.to_owned(), RwSignal::new(false));
+        let (url, has_door) = (url.to_owned(), RwSignal::new(false));
         Effect::new(move || {
             if saved.loaded.get() {
                 door.set(signing.get().and_then(|stored| credential(stored.identity()?, &url).ok()));

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::account::key_form;
+use crate::browser::route::Route;
 use crate::connections::{Connections, ENDUE, SANDBOX};
 use crate::storage::settings::Keep;
 use crate::ui;
@@ -23,6 +24,10 @@ pub fn welcome(connections: Connections) -> AnyView {
             </section>
         }
     });
+    let other_server = move |_| {
+        Route::to(&["connections", "new"]).go();
+        connections.activate(ENDUE, Keep::OnDevice);
+    };
     view! {
         <main class="welcome">
             {super::brand()}
@@ -32,10 +37,11 @@ pub fn welcome(connections: Connections) -> AnyView {
             </div>
             <section class="card">{form}</section>
             {sandbox}
-            <div class="row wrap">
-                <p class="muted small grow">"An independent client."</p>
+            <div class="actions">
+                <button class="button quiet" on:click=other_server>"Exayard or another MCP server"</button>
                 <button class="button quiet" on:click=move |_| connections.activate(ENDUE, Keep::OnDevice)>"Continue without a key"</button>
             </div>
+            <p class="muted small">"An independent client, made by neither Endue nor Exayard."</p>
         </main>
     }
     .into_any()

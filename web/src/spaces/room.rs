@@ -41,7 +41,7 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
     Effect::new(move || ui::set_title(&title.read()));
     let topic = move || room.read().as_ref().and_then(Room::topic).map(|topic| ui::name(&topic));
     let show = move |space: Space| {
-        (move || messages(&space, room.get(), &thread.read(), &whole_room.read_value())).into_any()
+        ui::live(move || messages(&space, room.get(), &thread.read(), &whole_room.read_value()))
     };
     let leave_thread = move || {
         (!thread.read().is_empty()).then(|| view! { <a class="button quiet" href=whole_room.read_value().href()>{ui::icon("back")}"Back to the room"</a> })

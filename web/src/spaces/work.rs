@@ -32,7 +32,7 @@ fn prefix(account: Account, space_id: &str) -> String {
 pub fn started_here(account: Account, space_id: &str) -> AnyView {
     let (started, space_id) =
         (Live::<Started>::new(prefix(account, space_id)), StoredValue::new(space_id.to_owned()));
-    (move || {
+    ui::live(move || {
         let mut all: Vec<_> = started.records.get().into_iter().collect();
         all.sort_by(|(_, left), (_, right)| right.at.total_cmp(&left.at));
         let row = move |(id, work): &(String, Started)| {
@@ -45,14 +45,15 @@ pub fn started_here(account: Account, space_id: &str) -> AnyView {
                 ().into_any(),
             )
         };
-        (!all.is_empty()).then(|| {
-            let rows = ui::paged(all.len(), PER_PAGE, move |range| {
-                ui::list(all.get(range).unwrap_or_default().iter().map(row).collect())
-            });
-            view! { <section class="stack"><h2>"Work that you started"</h2>{rows}</section> }
-        })
+        (!all.is_empty())
+            .then(|| {
+                let rows = ui::paged(all.len(), PER_PAGE, move |range| {
+                    ui::list(all.get(range).unwrap_or_default().iter().map(row).collect())
+                });
+                view! { <section class="stack"><h2>"Work that you started"</h2>{rows}</section> }
+            })
+            .into_any()
     })
-    .into_any()
 }
 
 pub fn start_button(account: Account, address: RoomAddress) -> AnyView {

@@ -21,6 +21,13 @@ pub fn trouble() -> Option<String> {
     TROUBLE.with(Get::get)
 }
 
+/// Removes all that belongs to a connection: the second part of each key is a connection's id.
+pub async fn remove_connection(id: &str) {
+    let kinds = ["connection", "conversation", "turn", "identity", "inbox", "inbox-position", "work", "call"];
+    records::remove(&kinds.map(|kind| format!("{kind}/{id}"))).await;
+    settings::remove_where(&|key| key.split('/').nth(1) == Some(id));
+}
+
 fn report(message: String) {
     TROUBLE.with(|trouble| {
         if trouble.read_untracked().is_none() {

@@ -48,6 +48,9 @@ pub async fn add<T: Serialize>(key: &str, value: &T) {
 
 /// Removes every record whose key starts with one of `prefixes`.
 pub async fn remove(prefixes: &[String]) {
+    if prefixes.is_empty() {
+        return;
+    }
     UNSAVED.with_borrow_mut(|unsaved| {
         unsaved.retain(|key, _| !prefixes.iter().any(|prefix| key.starts_with(prefix)))
     });

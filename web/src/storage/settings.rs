@@ -17,6 +17,10 @@ pub enum Keep {
 }
 
 impl Keep {
+    pub fn if_remembered(remember: bool) -> Self {
+        if remember { Self::OnDevice } else { Self::InTab }
+    }
+
     pub fn get(self, key: &str) -> Option<String> {
         self.area().ok()?.get_item(&format!("{PREFIX}{key}")).ok()?
     }
@@ -48,6 +52,12 @@ pub fn get(key: &str) -> Option<String> {
 pub fn set(key: &str, value: &str) {
     Keep::InTab.set(key, value);
     Keep::OnDevice.set(key, value);
+}
+
+pub fn remove_where(is_unwanted: &dyn Fn(&str) -> bool) {
+    let stored = [Keep::InTab, Keep::OnDevice].into_iter().filter_map(|keep| keep.area().ok());
+    let keys: Vec<_> = stored.flat_map(|area| (0..).map_while(move |index| area.key(index).ok()?)).collect();
+    keys.iter().filter_map(|key| key.strip_prefix(PREFIX)).filter(|key| is_unwanted(key)).for_each(remove);
 }
 
 pub fn remove(key: &str) {

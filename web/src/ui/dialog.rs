@@ -28,11 +28,10 @@ pub fn dialog(
     // Only a dialog that is closed before it is removed gives the focus back.
     let element = NodeRef::<Dialog>::new();
     let is_open = Memo::new(move |_| open.get());
-    (move || {
+    super::live(move || {
         element.get_untracked().inspect(|element| element.close());
-        is_open.get().then(|| modal(title, open, element, untrack(&body)))
+        is_open.get().then(|| modal(title, open, element, untrack(&body))).into_any()
     })
-    .into_any()
 }
 
 /// A button whose dialog asks for one line of text. `open_it` acts on the text, or says what is wrong with it.

@@ -20,6 +20,11 @@ fn any_button(class: &'static str, mark: &str, label: &'static str, act: Box<dyn
         .into_any()
 }
 
+/// A link within the app that looks like a button.
+pub fn link_button(href: String, mark: &str, label: &'static str) -> AnyView {
+    view! { <a class="button" href=href>{icon(mark)}{label}</a> }.into_any()
+}
+
 pub fn icon_button(mark: &str, label: &'static str, act: impl Fn() + 'static) -> AnyView {
     let act: Box<dyn Fn()> = Box::new(act);
     view! {
@@ -114,7 +119,7 @@ pub fn search_box(label: &'static str, words: Signal<String>, change: impl Fn(St
 
 /// A choice among `options`, each a value and its label.
 pub fn select(
-    label: &'static str,
+    label: &str,
     options: Signal<Vec<(String, String)>>,
     chosen: Signal<String>,
     change: impl Fn(String) + 'static,
@@ -125,7 +130,7 @@ pub fn select(
         view! { <option value=value prop:selected=selected>{text::undirected(&label)}</option> }
     };
     view! {
-        <select class="input" aria-label=label on:change=move |event| change(event_target_value(&event))>
+        <select class="input" aria-label=label.to_owned() on:change=move |event| change(event_target_value(&event))>
             {move || options.get().into_iter().map(option).collect_view()}
         </select>
     }

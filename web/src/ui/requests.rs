@@ -4,7 +4,7 @@ use futures::future::{FutureExt, LocalBoxFuture};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{Tone, busy, button, notice, toast};
+use super::{Tone, busy, button, live, notice, toast};
 use crate::browser::tasks::{sleep, spawn_scoped};
 
 /// A failure, in words for the person.
@@ -113,7 +113,7 @@ impl<T: Clone + PartialEq + Send + Sync> Load<T> {
             None if value.read().is_none() => busy(waiting),
             None => ().into_any(),
         };
-        (state, move || value.get().map(|value| untrack(|| show(value)))).into_any()
+        (live(state), live(move || value.get().map(|value| untrack(|| show(value))).into_any())).into_any()
     }
 }
 
@@ -155,7 +155,7 @@ impl Write {
 
     /// Why the last attempt failed, if it did.
     pub fn failure(self) -> AnyView {
-        (move || self.problem.get().map(|problem| notice(Tone::Danger, problem.message, ()))).into_any()
+        live(move || self.problem.get().map(|problem| notice(Tone::Danger, problem.message, ())).into_any())
     }
 
     /// The button that submits the write's form.

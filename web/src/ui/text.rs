@@ -1,5 +1,8 @@
 //! Wording and tidying of text.
 
+/// Without a bound, deep nesting would make indented JSON quadratic in size.
+const MAX_INDENT: usize = 40;
+
 fn changes_direction(character: char) -> bool {
     matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -93,6 +96,34 @@ pub fn label_of(value: &serde_json::Value) -> String {
     }
 }
 
+/// A title as the start of a file's name.
+pub fn file_stem(title: &str) -> String {
+    let words = title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+    filled(&words.take(8).collect::<Vec<_>>().join("-").to_lowercase()).unwrap_or_else(|| "untitled".into())
+}
+
+/// JSON with each member on a line of its own. Keys keep their order, and numbers every digit.
+pub fn pretty<J: endue_core::Json>(value: &J) -> String {
+    let (compact, mut pretty) = (value.to_json_text(), String::new());
+    let (mut depth, mut in_string, mut escaped, mut previous) = (0usize, false, false, ' ');
+    for character in compact.chars() {
+        let (after_opening, closes) = (matches!(previous, '{' | '['), matches!(character, '}' | ']'));
+        if !in_string {
+            depth = (depth + usize::from(after_opening)).saturating_sub(usize::from(closes));
+            if previous == ',' || after_opening != closes {
+                pretty.push('\n');
+                pretty.extend(std::iter::repeat_n("  ", depth.min(MAX_INDENT)));
+            } else if previous == ':' {
+                pretty.push(' ');
+            }
+        }
+        in_string ^= character == '"' && !escaped;
+        (escaped, previous) = (in_string && character == '\\' && !escaped, character);
+        pretty.push(character);
+    }
+    pretty
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -107,6 +138,18 @@ mod tests {
     fn shortening_counts_characters() {
         assert_eq!(shortened("안녕하세요", 2), "안녕…");
         assert_eq!(shortened("안녕", 2), "안녕");
+    }
+
+    #[test]
+    fn a_title_cannot_name_a_folder() {
+        assert_eq!(file_stem("../Q3 보고서: draft?"), "q3-보고서-draft");
+        assert_eq!(file_stem("👍"), "untitled");
+    }
+
+    #[test]
+    fn json_is_indented_as_serde_would() {
+        let value = serde_json::json!({ "a": [1, [], {}, { "b": "{,:\"\\" }], "c": [[null]] });
+        assert_eq!(pretty(&value), format!("{value:#}"));
     }
 
     #[test]

@@ -56,7 +56,7 @@ pub fn text_file(path: &str, content_type: &str, content: String) -> AnyView {
     }
     let language = extension(path);
     let (label, viewer): (_, fn(&str) -> AnyView) = match Format::of(path, content_type) {
-        Format::Markdown => ("Document", markdown),
+        Format::Markdown => ("Document", markdown::document),
         Format::Json => ("Tree", json_tree),
         Format::Csv => ("Table", |content| table(Table::parse(content, b",;\t"))),
         Format::Tsv => ("Table", |content| table(Table::parse(content, b"\t"))),

@@ -46,7 +46,14 @@ pub fn items_or_unexpected<T, Shown>(
 
 /// The whole of a result, folded away under the parts that a screen shows.
 pub fn details(summary: &'static str, result: &serde_json::Value, open: bool) -> AnyView {
-    view! { <details class="more" open=open><summary class="muted small">{summary}</summary>{json_tree(&result.to_string())}</details> }.into_any()
+    folded(summary, result.to_string(), open)
+}
+
+/// The same for JSON text. Its tree is made when it is first opened.
+pub fn folded(summary: &'static str, json: String, open: bool) -> AnyView {
+    let opened = RwSignal::new(open);
+    let tree = ui::live(move || opened.get().then(|| json_tree(&json)).into_any());
+    view! { <details class="more" open=open><summary class="muted small" on:click=move |_| opened.set(true)>{summary}</summary>{tree}</details> }.into_any()
 }
 
 fn node(key: Option<&str>, value: &RawValue, depth: usize, budget: usize) -> AnyView {

@@ -2,7 +2,9 @@
 
 use leptos::html::{self, ElementChild};
 use leptos::prelude::*;
-use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag};
+use pulldown_cmark::{
+    Alignment, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TextMergeWithOffset,
+};
 
 use super::{snippet, source};
 use crate::browser::safe_link;
@@ -17,13 +19,30 @@ const MAX_BLOCK_BYTES: usize = 100_000;
 const EXTENSIONS: Options =
     Options::ENABLE_TABLES.union(Options::ENABLE_STRIKETHROUGH).union(Options::ENABLE_TASKLISTS);
 
+/// A message, in which a typed line break is meant.
 pub fn markdown(content: &str) -> AnyView {
+    render(content, true)
+}
+
+/// A file, whose lines may be wrapped at some width.
+pub fn document(content: &str) -> AnyView {
+    render(content, false)
+}
+
+fn render(content: &str, keeps_breaks: bool) -> AnyView {
     let pages = pages(text::without_bom(content));
     ui::paged(pages.len(), 1, move |range| match pages.get(range.start) {
         Some(Page::Source(block)) => source(block, ""),
         Some(Page::Blocks(events)) => {
-            let blocks = Renderer { events: events.iter(), columns: Vec::new(), column: 0, in_head: false }
-                .children(0);
+            let blocks = Renderer {
+                events: events.iter(),
+                columns: Vec::new(),
+                column: 0,
+                in_head: false,
+                in_link: false,
+                keeps_breaks,
+            }
+            .children(0);
             view! { <div class="prose">{blocks}</div> }.into_any()
         }
         None => ().into_any(),
@@ -38,7 +57,7 @@ enum Page {
 fn pages(content: &str) -> Vec<Page> {
     let (mut pages, mut events, mut page_start, mut depth) = (Vec::new(), Vec::new(), 0, 0usize);
     let mut block_start = 0;
-    for (event, range) in Parser::new_ext(content, EXTENSIONS).into_offset_iter() {
+    for (event, range) in TextMergeWithOffset::new(Parser::new_ext(content, EXTENSIONS).into_offset_iter()) {
         if depth == 0 {
             block_start = events.len();
         }
@@ -67,6 +86,8 @@ struct Renderer<'a> {
     columns: Vec<Alignment>,
     column: usize,
     in_head: bool,
+    in_link: bool,
+    keeps_breaks: bool,
 }
 
 impl Renderer<'_> {
@@ -79,8 +100,9 @@ impl Renderer<'_> {
                 Event::Start(_) if depth >= MAX_DEPTH => self.text().into_any(),
                 Event::Start(tag) => self.element(tag, depth + 1),
                 Event::Code(code) => html::code().child(text::directions_shown(code)).into_any(),
-                // Agents and people in chats mean the line breaks that they type.
+                Event::SoftBreak if !self.keeps_breaks => " ".into_any(),
                 Event::SoftBreak | Event::HardBreak => html::br().into_any(),
+                Event::Text(text) if !self.in_link => with_links(text),
                 Event::Rule => html::hr().into_any(),
                 Event::TaskListMarker(done) => {
                     html::span().class("task").child(if *done { "☑ " } else { "☐ " }).into_any()
@@ -115,7 +137,10 @@ impl Renderer<'_> {
             Tag::Image { dest_url, .. } => return image_on_request(dest_url, self.text()),
             Tag::Link { link_type, dest_url, .. } => {
                 let scheme = if *link_type == pulldown_cmark::LinkType::Email { "mailto:" } else { "" };
-                return link(&format!("{scheme}{dest_url}"), self.children(depth));
+                self.in_link = true;
+                let label = self.children(depth);
+                self.in_link = false;
+                return link(&format!("{scheme}{dest_url}"), label);
             }
             Tag::List(Some(start)) => return html::ol().start(*start).child(self.children(depth)).into_any(),
             Tag::Table(columns) => return self.table(columns, depth),
@@ -170,6 +195,28 @@ fn text_of<'a>(event: &'a Event) -> &'a str {
     }
 }
 
+/// The text before the first bare web address, that address, and the rest.
+fn around_address(text: &str) -> Option<(&str, &str, &str)> {
+    let starts_address = |&(at, _): &(usize, &str)| {
+        text.get(at..).is_some_and(|rest| rest.starts_with("https://") || rest.starts_with("http://"))
+    };
+    let (before, rest) = text.split_at_checked(text.match_indices("http").find(starts_address)?.0)?;
+    let word = rest.split(|letter: char| !letter.is_ascii_graphic() || "<>\"".contains(letter)).next()?;
+    let closes_own_bracket = word.contains('(');
+    let address =
+        word.trim_end_matches(|letter| ".,;:!?'".contains(letter) || (letter == ')' && !closes_own_bracket));
+    Some((before, address, rest.strip_prefix(address)?))
+}
+
+fn with_links(mut text: &str) -> AnyView {
+    let mut pieces = Vec::new();
+    while let Some((before, address, rest)) = around_address(text) {
+        pieces.extend([before.to_owned().into_any(), link(address, vec![address.to_owned().into_any()])]);
+        text = rest;
+    }
+    if pieces.is_empty() { text.to_owned().into_any() } else { (pieces, text.to_owned()).into_any() }
+}
+
 fn link(address: &str, label: Vec<AnyView>) -> AnyView {
     let Some(address) = safe_link(address).map(str::to_owned) else { return label.into_any() };
     view! { <a href=address.clone() title=address target="_blank" rel="noopener noreferrer">{label}</a> }
@@ -182,7 +229,7 @@ fn image_on_request(address: &str, description: String) -> AnyView {
     let Some(url) = url.filter(|url| !url.host().is_empty()) else { return description.into_any() };
     let (address, label) = (url.href(), format!("Load image from {}", url.host()));
     let wanted = RwSignal::new(false);
-    (move || {
+    ui::live(move || {
         if wanted.get() {
             return view! { <img src=address.clone() alt=description.clone() referrerpolicy="no-referrer" /> }.into_any();
         }
@@ -198,7 +245,6 @@ fn image_on_request(address: &str, description: String) -> AnyView {
         }
         .into_any()
     })
-    .into_any()
 }
 
 #[cfg(test)]
@@ -214,6 +260,13 @@ mod tests {
         };
         assert_eq!(pages.len(), 7);
         assert_eq!(pages.iter().map(texts).sum::<usize>(), 5000);
+    }
+
+    #[test]
+    fn a_bare_address_ends_before_punctuation_and_korean_particles() {
+        assert_eq!(around_address("(see https://a.test/x_y)."), Some(("(see ", "https://a.test/x_y", ").")));
+        assert_eq!(around_address("http://a.test에서"), Some(("", "http://a.test", "에서")));
+        assert_eq!(around_address("httpd"), None);
     }
 
     #[test]

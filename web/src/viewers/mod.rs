@@ -11,5 +11,6 @@ mod table;
 pub use code::{snippet, source};
 pub use diff::diff;
 pub use file::{Format, image, text_file};
-pub use json::{details, items_or_unexpected, json_tree, unexpected};
+pub use json::{details, folded, items_or_unexpected, json_tree, unexpected};
 pub use markdown::markdown;
+pub use table::{Table, table};

@@ -1,6 +1,7 @@
 //! CSV and TSV as a table that can be sorted and filtered.
 
 use csv::{ReaderBuilder, StringRecord};
+use endue_core::{Json, json::Kind};
 use leptos::prelude::*;
 use std::cmp::Ordering;
 
@@ -33,6 +34,43 @@ impl Table {
         let width = |&delimiter: &u8| records(delimiter).next().map_or(0, |header| header.len());
         let mut records = records(delimiters.iter().copied().rev().max_by_key(width).unwrap_or(b','));
         Self { header: records.next().unwrap_or_default(), rows: records.collect() }
+    }
+
+    /// A list of JSON objects, with a column for each name that any of them has.
+    pub fn of_objects<J: Json>(objects: &J) -> Self {
+        let mut seen = J::object();
+        objects
+            .items()
+            .flat_map(|object| object.keys().items())
+            .for_each(|name| seen.insert(&name, J::null()));
+        let names: Vec<_> = seen.keys().items().collect();
+        let cell = |value: Option<J>| {
+            value
+                .filter(|value| value.kind() != Kind::Null)
+                .map(|value| value.to_plain_text())
+                .unwrap_or_default()
+        };
+        let rows = objects.items().map(|object| names.iter().map(|name| cell(object.entry(name))).collect());
+        Self { rows: rows.collect(), header: names.iter().map(J::to_plain_text).collect() }
+    }
+
+    /// CSV for a spreadsheet: with the mark that tells Excel it is UTF-8, and with formulas kept as text.
+    pub fn to_csv(&self) -> String {
+        let harmless = |cell: &str| {
+            let is_formula =
+                cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
+            if is_formula && !cell.parse::<f64>().is_ok_and(f64::is_finite) {
+                format!("'{cell}")
+            } else {
+                cell.to_owned()
+            }
+        };
+        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer("\u{feff}".as_bytes().to_vec());
+        for row in std::iter::once(&self.header).chain(&self.rows) {
+            // Writing to memory cannot fail.
+            let _ = writer.write_record(row.iter().map(harmless));
+        }
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()
     }
 
     fn width(&self) -> usize {
@@ -201,6 +239,12 @@ mod tests {
         let table = Table::parse("n\tx\n$1,200\t\n\ty\n9\t\n-3,5\t\nn/a\t", b"\t");
         assert_eq!(table.arrange("", Some(Sort { column: 0, descending: false })), [3, 2, 0, 4, 1]);
         assert_eq!(table.arrange("", Some(Sort { column: 0, descending: true })), [4, 0, 2, 3, 1]);
+    }
+
+    #[test]
+    fn exported_formulas_stay_text_and_numbers_stay_numbers() {
+        let objects = serde_json::json!([{ "=a": "=1+1", "b": -2 }, { "b": " @x", "c": [1, 2] }]);
+        assert_eq!(Table::of_objects(&objects).to_csv(), "\u{feff}'=a,b,c\n'=1+1,-2,\n,' @x,\"[1,2]\"\n");
     }
 
     #[test]
