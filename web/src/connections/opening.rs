@@ -50,7 +50,7 @@ impl Link {
             let exayard = Exayard::connect(host(), config, text::filled(&connection.company).as_deref())
                 .await
                 .map_err(Failure::to_open)?;
-            return Ok(Session { client: exayard.client().clone(), exayard: Some(exayard), account: None });
+            return Ok(Session { client: exayard.client(), exayard: Some(exayard), account: None });
         }
         Ok(Session {
             client: Client::connect(host(), config).await.map_err(Failure::to_open)?,
