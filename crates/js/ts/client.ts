@@ -21,7 +21,7 @@ export class Connection implements AsyncDisposable {
 
   /** The server's tools, from every page. Their annotations then decide what is repeated after a fault. */
   tools(options?: CallOptions): Promise<Mcp.Tool[]> {
-    return this.#link.run("list", "tools", undefined, options);
+    return this.#link.run("tools", "", undefined, options);
   }
 
   /** What the handshake agreed. Pass it as `resume` to skip the next one. */
@@ -63,7 +63,7 @@ export class Client<Tools extends Mcp.Catalog<Tools> = Mcp.AnyTools> extends Con
 
   /** The server's prompts, from every page. */
   prompts(options?: CallOptions): Promise<Mcp.Prompt[]> {
-    return this.#link.run("list", "prompts", undefined, options);
+    return this.#link.run("prompts", "", undefined, options);
   }
 
   /** A prompt's messages. */
@@ -73,12 +73,12 @@ export class Client<Tools extends Mcp.Catalog<Tools> = Mcp.AnyTools> extends Con
 
   /** The server's resources, from every page. */
   resources(options?: CallOptions): Promise<Mcp.Resource[]> {
-    return this.#link.run("list", "resources", undefined, options);
+    return this.#link.run("resources", "", undefined, options);
   }
 
   /** The server's resource templates, from every page. */
   resourceTemplates(options?: CallOptions): Promise<Mcp.ResourceTemplate[]> {
-    return this.#link.run("list", "templates", undefined, options);
+    return this.#link.run("templates", "", undefined, options);
   }
 
   /** What a resource holds. */

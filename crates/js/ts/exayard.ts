@@ -35,7 +35,7 @@ export class Exayard<Tools extends Catalog<Tools> = AnyTools> extends Client<Too
 
   /** Acts in another company from now on, and gives the tools that it grants. */
   setOrganization(organizationId: string | undefined, options?: CallOptions): Promise<Tool[]> {
-    return this.#link.run("setOrganization", "", { organizationId }, options);
+    return this.#link.run("setOrganization", "", { id: organizationId }, options);
   }
 
   /** What Exayard advertises at `/.well-known/mcp.json`. */

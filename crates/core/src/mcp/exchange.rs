@@ -1,19 +1,13 @@
-//! One HTTP exchange, sent again only where the server says that it did not act on it.
+//! One HTTP exchange: its headers, its place in the rate limit, and its credential.
 
 use super::request::Outgoing;
 use super::session::Session;
+use super::setbacks::{Setbacks, failed_sign_in};
 use super::{Call, Client, Effect};
 use crate::auth::is_token;
 use crate::host::{Request, Response};
-use crate::http::{failure, is_success, limit_reset, origin, retry_after, web_url};
-use crate::time::spoken;
-use crate::{
-    Auth, Code, CredentialKind, Error, Host, Json, KeyHeader, LocalFuture, Millis, Refusal, Result, error,
-};
-
-const MAX_REDIRECTS: u32 = 5;
-const MAX_REFUSALS: u32 = 3;
-const MAX_RATE_LIMITS: u32 = 5;
+use crate::http::{is_success, limit_reset};
+use crate::{Auth, CredentialKind, Host, Json, KeyHeader, LocalFuture, Millis, Result, error};
 
 impl<H: Host> Client<H> {
     /// Returns a response with a 2xx status.
@@ -25,51 +19,16 @@ impl<H: Host> Client<H> {
         body: Option<&'a Outgoing<H::Json>>,
     ) -> LocalFuture<'a, Result<H::Response>> {
         Box::pin(async move {
-            let host = &self.0.host;
             let mut request = self.prepare(call, session, method, body)?;
-            let (mut redirects, mut refusals, mut rate_limits, mut waited) = (0, 0, 0, 0);
+            let mut setbacks = Setbacks::default();
             loop {
                 self.pace(call).await?;
                 let token = self.token(call).await?;
                 let response = self.send(call, &mut request, token.as_deref(), body).await?;
-                let status = response.status();
-                if is_success(status) {
+                if is_success(response.status()) {
                     return Ok(response);
                 }
-                call.in_flight.set(false);
-
-                if status == 0 || (300..400).contains(&status) {
-                    redirects += 1;
-                    request.url = self.redirect(&request.url, &response, redirects)?;
-                    continue;
-                }
-                let challenge = response.header("www-authenticate");
-                let limit_wait = (status == 429).then(|| self.limit_wait(call, &response, rate_limits));
-                // A body that never ends must not hide that a 5xx leaves the outcome open.
-                call.in_flight.set(status >= 500);
-                let mut error = failure(host, response).await;
-
-                if let Some(wait) = limit_wait {
-                    rate_limits += 1;
-                    waited += wait;
-                    if rate_limits > MAX_RATE_LIMITS || waited > call.timer.timeout() {
-                        error.retry_after_ms = Some(wait);
-                        return Err(
-                            error.advise(&format!("The request did not run. Try again in {}.", spoken(wait)))
-                        );
-                    }
-                    call.timer.stop();
-                    self.announce_wait(call, "retry_after", wait);
-                    host.sleep(wait).await;
-                    continue;
-                }
-                let refusal = Refusal { status, challenge, token, earlier_refusals: refusals };
-                // Ending a session is not worth a sign-in.
-                if method == "DELETE" || !self.recover(call, refusal).await? {
-                    return Err(self.explain_refusal(error));
-                }
-                self.trace_retry(&error, 0);
-                refusals += 1;
+                self.overcome(call, &mut request, response, token, &mut setbacks).await?;
             }
         })
     }
@@ -127,7 +86,7 @@ impl<H: Host> Client<H> {
         Ok(())
     }
 
-    fn announce_wait(&self, call: &Call<'_, H::Json>, reason: &str, wait: Millis) {
+    pub(super) fn announce_wait(&self, call: &Call<'_, H::Json>, reason: &str, wait: Millis) {
         self.trace_wait(reason, wait);
         if let Some(on_wait) = &call.options.on_wait {
             on_wait(wait);
@@ -151,7 +110,7 @@ impl<H: Host> Client<H> {
     }
 
     /// OAuth may be waiting for a person, so only other credentials run against the timer.
-    fn time_sign_in(&self, call: &Call<'_, H::Json>) {
+    pub(super) fn time_sign_in(&self, call: &Call<'_, H::Json>) {
         match self.credential_kind() {
             Some(CredentialKind::OAuth) => call.timer.stop(),
             _ => call.timer.start(self.0.host.now()),
@@ -193,74 +152,4 @@ impl<H: Host> Client<H> {
         }
         Ok(response)
     }
-
-    /// The next URL, if the redirect keeps the request intact and on the same origin.
-    fn redirect(&self, from: &str, response: &H::Response, hops: u32) -> Result<String> {
-        let status = response.status();
-        let target =
-            response.header("location").and_then(|location| web_url(&self.0.host, &location, Some(from)));
-        let keeps_request = matches!(status, 307 | 308);
-        let mut error = match target {
-            Some(target) if origin(&target) != origin(from) => {
-                error!(
-                    Http,
-                    "The server redirects to {}, where the credential must not follow.",
-                    origin(&target)
-                )
-            }
-            Some(target) if keeps_request && hops <= MAX_REDIRECTS => return Ok(target),
-            _ => error!(Http, "The server answered with a redirect that cannot be followed."),
-        };
-        error.status = (status != 0).then_some(status);
-        error.outcome_unknown = !keeps_request;
-        Err(error.advise("Connect to the final URL instead, if you trust it."))
-    }
-
-    /// How long a 429 asks for. If it is about the whole connection, other calls wait too.
-    fn limit_wait(&self, call: &Call<'_, H::Json>, response: &H::Response, earlier: u32) -> Millis {
-        let now = self.0.host.now();
-        let window = self.rate_limit().map(|rate| rate.window_ms);
-        let wait = retry_after(&self.0.host, response).or_else(|| limit_reset(response, now)).or(window);
-        let wait = wait.unwrap_or(1_000 << earlier);
-        if window.is_some_and(|window| wait <= window) {
-            call.quota.unwrap_or(&self.0.pacer).hold_until(now + wait);
-        }
-        wait
-    }
-
-    /// Lets the credential react to a refusal, and says whether to send the request again.
-    async fn recover(&self, call: &Call<'_, H::Json>, refusal: Refusal) -> Result<bool> {
-        let Auth::Credential(credential) = &self.0.config.auth else { return Ok(false) };
-        let is_oauth = credential.kind() == CredentialKind::OAuth;
-        let concerns_credential = refusal.status == 401 || (refusal.status == 403 && is_oauth);
-        if !concerns_credential || refusal.earlier_refusals >= if is_oauth { MAX_REFUSALS } else { 1 } {
-            return Ok(false);
-        }
-        self.time_sign_in(call);
-        credential.on_unauthorized(refusal).await.map_err(failed_sign_in)
-    }
-
-    fn explain_refusal(&self, error: Error) -> Error {
-        match (error.code, &self.0.config.auth) {
-            (Code::Unauthorized, Auth::None) => {
-                error.advise("Connect with an API key, or sign in with OAuth.")
-            }
-            (Code::Unauthorized, Auth::ApiKey(_)) => {
-                error.advise("The API key was refused.").advise(self.0.service.key_advice)
-            }
-            (Code::Unauthorized, Auth::Credential(_)) => {
-                error.advise("The token was refused. Sign in again.")
-            }
-            _ => error,
-        }
-    }
-}
-
-/// What another server said during a sign-in must not pass for the MCP server's own answer.
-fn failed_sign_in(mut error: Error) -> Error {
-    if matches!(error.code, Code::Http | Code::Rpc | Code::InvalidResponse) && !error.is_transient() {
-        error.code = Code::Unauthorized;
-        error.status = None;
-    }
-    error
 }

@@ -1,7 +1,10 @@
 //! MCP over Streamable HTTP, for any server. Nothing here knows a particular service.
 //!
 //! A call passes down through `request` (input rounds, repeats, session recovery), `exchange`
-//! (pacing, credentials, redirects) and the host, and its answer comes up through `reply`.
+//! (pacing, credentials) and the host. Its answer comes up through `setbacks` or `reply`.
+//!
+//! Paths that most calls never take are boxed and kept out of line: engines compile a wasm function
+//! when it is first called, and a first call should not pay for them.
 
 mod call;
 mod catalog;
@@ -18,6 +21,7 @@ mod request;
 mod revision;
 mod secrets;
 mod session;
+mod setbacks;
 mod sse;
 mod tool_result;
 mod tools;

@@ -60,40 +60,49 @@ impl<H: Host> Client<H> {
     }
 
     /// Reads a stream up to the reply, and picks it up again by GET if it breaks after an event id.
-    async fn read_resumable(&self, context: &Context<'_, H::Json>, response: H::Response) -> Result<H::Json> {
-        let mut events = EventParser::new(self.0.config.max_reply_bytes);
-        let mut outcome = self.read_events(context, &mut events, response).await;
-        let session = context.session.filter(|session| !session.revision.is_modern());
-        let mut failures = 0;
-        loop {
-            let error = match outcome {
-                Ok(Some(reply)) => return Ok(reply),
-                Ok(None) => error!(Network, "The server ended the stream before its reply."),
-                Err(error) if error.is_transient() => error,
-                Err(error) => return Err(error),
-            };
-            let (Some(session), Some(last_id)) = (session, events.last_id.clone()) else { return Err(error) };
-            if failures >= MAX_FRUITLESS_RECONNECTS {
-                return Err(error);
-            }
-            let delay = events.retry.unwrap_or(DEFAULT_RECONNECT_DELAY * Millis::from(failures));
-            self.trace_retry(&error, delay);
-            self.0.host.sleep(delay).await;
-
-            // A call of its own, so that reconnecting does not restart the first one's timer.
-            let mut reconnect = self.begin(context.call.method, Effect::Read, context.call.options);
-            reconnect.headers.push(("last-event-id".into(), last_id.clone()));
-            outcome = match self.exchange(&reconnect, Some(session), "GET", None).await {
-                Ok(response) if is_event_stream(&response) => {
-                    self.read_events(context, &mut events, response).await
+    #[inline(never)]
+    fn read_resumable<'a>(
+        &'a self,
+        context: &'a Context<'a, H::Json>,
+        response: H::Response,
+    ) -> LocalFuture<'a, Result<H::Json>> {
+        Box::pin(async move {
+            let mut events = EventParser::new(self.0.config.max_reply_bytes);
+            let mut outcome = self.read_events(context, &mut events, response).await;
+            let session = context.session.filter(|session| !session.revision.is_modern());
+            let mut failures = 0;
+            loop {
+                let error = match outcome {
+                    Ok(Some(reply)) => return Ok(reply),
+                    Ok(None) => error!(Network, "The server ended the stream before its reply."),
+                    Err(error) if error.is_transient() => error,
+                    Err(error) => return Err(error),
+                };
+                let (Some(session), Some(last_id)) = (session, events.last_id.clone()) else {
+                    return Err(error);
+                };
+                if failures >= MAX_FRUITLESS_RECONNECTS {
+                    return Err(error);
                 }
-                Err(refusal) if refusal.is_transient() => Err(refusal),
-                _ => return Err(error),
-            };
-            // A server that sets `retry` and ends its streams cleanly is being polled on purpose.
-            let is_polled = outcome.is_ok() && events.retry.is_some_and(|retry| retry > 0);
-            failures = if is_polled || events.last_id != Some(last_id) { 0 } else { failures + 1 };
-        }
+                let delay = events.retry.unwrap_or(DEFAULT_RECONNECT_DELAY * Millis::from(failures));
+                self.trace_retry(&error, delay);
+                self.0.host.sleep(delay).await;
+
+                // A call of its own, so that reconnecting does not restart the first one's timer.
+                let mut reconnect = self.begin(context.call.method, Effect::Read, context.call.options);
+                reconnect.headers.push(("last-event-id".into(), last_id.clone()));
+                outcome = match self.exchange(&reconnect, Some(session), "GET", None).await {
+                    Ok(response) if is_event_stream(&response) => {
+                        self.read_events(context, &mut events, response).await
+                    }
+                    Err(refusal) if refusal.is_transient() => Err(refusal),
+                    _ => return Err(error),
+                };
+                // A server that sets `retry` and ends its streams cleanly is being polled on purpose.
+                let is_polled = outcome.is_ok() && events.retry.is_some_and(|retry| retry > 0);
+                failures = if is_polled || events.last_id != Some(last_id) { 0 } else { failures + 1 };
+            }
+        })
     }
 
     /// Handles a stream's messages, until the reply arrives or the stream ends.

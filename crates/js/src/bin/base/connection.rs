@@ -1,15 +1,14 @@
-use endue_core::endue::results::Turn;
-use endue_core::endue::{self, Endue, Untyped, tools};
+use endue_core::endue::{self, Endue, Untyped};
 use endue_core::exayard::{self, Exayard};
-use endue_core::json::{Kind, ToJson};
-use endue_core::mcp::List;
-use endue_core::{CallOptions, Client, Effect, Json, Result, error};
+use endue_core::json::Kind;
+use endue_core::{Client, Json, Result, error};
 use endue_fetch::{Fetch, JsJson};
 use endue_js::{UNDEFINED, run, thrown};
 use wasm_bindgen::prelude::*;
 
 use crate::cursor::Cursor;
-use crate::options::{call_options, config, positive, wait_options};
+use crate::operations::{Order, for_any_server, for_endue, for_exayard, spec};
+use crate::options::{call_options, config, positive};
 
 #[wasm_bindgen]
 #[derive(Clone)]
@@ -54,14 +53,19 @@ impl Connection {
         self.client().snapshot().0
     }
 
-    /// Carries out an operation for `task`. What `name` names depends on the operation.
+    /// Carries out an operation for `task`.
     pub fn run(&self, task: JsValue, operation: String, name: JsValue, input: JsValue, options: JsValue) {
         let (connection, options) = (self.clone(), JsJson(options).members());
         let input = self.copy_of(JsJson(input));
-        run(
-            task,
-            Box::pin(async move { connection.perform(&operation, JsJson(name), input?, &options).await }),
-        );
+        let work = async move {
+            let name = name
+                .as_string()
+                .ok_or_else(|| error!(InvalidInput, "The first argument must be a string."))?;
+            connection
+                .perform(Order { operation, name, input: input?, call: call_options(&options)?, options })
+                .await
+        };
+        run(task, Box::pin(work));
     }
 
     /// Opens a list: Exayard's tool `name`, Endue's paged tool `name`, or Endue's inbox.
@@ -100,47 +104,14 @@ impl Connection {
         }
     }
 
-    async fn perform(
-        &self,
-        operation: &str,
-        name: JsJson,
-        input: JsJson,
-        options: &JsJson,
-    ) -> Result<JsJson> {
-        let (client, call) = (self.client(), &call_options(options)?);
-        let name =
-            name.to_text().ok_or_else(|| error!(InvalidInput, "The first argument must be a string."))?;
-        match operation {
-            "call" => Ok(match &self.0 {
-                Service::Exayard(exayard) => exayard.call(&name, input, call).await?,
-                _ => client.call(&name, input, call).await?,
-            }
-            .into_json()),
-            "list" => {
-                let list = match name.as_str() {
-                    "tools" => List::Tools,
-                    "prompts" => List::Prompts,
-                    "resources" => List::Resources,
-                    _ => List::ResourceTemplates,
-                };
-                client.list(list, call).await
-            }
-            "prompt" => client.prompt(&name, input, call).await,
-            "read" => client.read_resource(&name, call).await,
-            "complete" => client.complete(input, call).await,
-            "request" => client.request(&name, input, Effect::Write, call).await,
-            "close" => {
-                client.close().await;
-                Ok(UNDEFINED)
-            }
-            _ => match &self.0 {
-                Service::Exayard(exayard) if operation == "capabilities" => exayard.capabilities().await,
-                Service::Exayard(exayard) => {
-                    exayard.set_organization(input.text("organizationId").as_deref(), call).await
-                }
-                _ => perform_for_endue(self.endue()?, operation, &name, input, options, call).await,
-            },
-        }
+    async fn perform(&self, order: Order) -> Result<JsJson> {
+        let client = self.client();
+        let special = match &self.0 {
+            Service::Mcp(_) => None,
+            Service::Endue(endue) => for_endue(endue, &order),
+            Service::Exayard(exayard) => for_exayard(exayard, &order),
+        };
+        special.unwrap_or_else(|| for_any_server(&client, &order)).await
     }
 
     fn client(&self) -> Client<Fetch> {
@@ -157,32 +128,4 @@ impl Connection {
             _ => Err(error!(Internal, "This is not a connection to Endue.")),
         }
     }
-}
-
-async fn perform_for_endue(
-    endue: &Endue<Fetch>,
-    operation: &str,
-    name: &str,
-    input: JsJson,
-    options: &JsJson,
-    call: &CallOptions<JsJson>,
-) -> Result<JsJson> {
-    let wait = &wait_options(options, call.timeout_ms);
-    Ok(match operation {
-        "ask" => endue.ask(Untyped(input), wait).await?.0,
-        "wait" => endue.wait(name, wait).await?.0,
-        "check" => endue.check(name, &Turn(input), wait).await?.map_or(UNDEFINED, |turn| turn.0),
-        "waitForWork" => endue.wait_for_work(Untyped(input), wait).await?.0,
-        "readText" => endue.read_text(name, call).await?,
-        "readImage" => {
-            let image = endue.read_image(name, call).await?;
-            let bytes = JsJson(image.bytes.0);
-            JsJson::object().with("bytes", bytes).with_some("content_type", image.content_type.to_json())
-        }
-        _ => endue.call_spec(spec(name)?, input, call).await?,
-    })
-}
-
-fn spec(name: &str) -> Result<&'static endue::Spec> {
-    tools::named(name).ok_or_else(|| error!(InvalidInput, "Endue has no tool {name}."))
 }

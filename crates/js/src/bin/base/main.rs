@@ -5,6 +5,7 @@
 mod connection;
 mod credential;
 mod cursor;
+mod operations;
 mod options;
 
 #[cfg(not(target_arch = "wasm32"))]
