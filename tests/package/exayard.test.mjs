@@ -145,7 +145,9 @@ test("a call and a walk stay in the company in which they began", async () => {
   await exayard.setOrganization("org_harbor");
   approval.resolve(true);
   const projects = [(await created).data, first.value, ...(await Array.fromAsync(walk))];
-  assert.ok(projects.length > 40 && projects.every(({ organizationId }) => organizationId === "org_northside"));
+  assert.ok(
+    projects.length > 40 && projects.every(({ organizationId }) => organizationId === "org_northside"),
+  );
 });
 
 test("items without ids are not doubled by an empty or a repeated cursor", async (t) => {

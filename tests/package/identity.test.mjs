@@ -113,6 +113,13 @@ test("keys go to and from OpenSSL and WebCrypto, and print redacted", async () =
   }
 });
 
+test("a JWK is read as people save it, with its kid", async () => {
+  const jwk = JSON.stringify({ ...(await Identity.generate()).privateJwk(), kid: "kid_7" }, null, 2);
+  assert.equal((await Identity.fromJwk(Buffer.from(jwk), { did: name.did })).keyId, `${name.did}#kid_7`);
+  assert.equal((await Identity.fromJwk("```json\r\n" + jwk + "\r\n```")).privateJwk().d, JSON.parse(jwk).d);
+  assert.match((await failure(Identity.fromJwk(jwk.replace("\n}", ",\n}")))).message, /trailing comma/);
+});
+
 test("a key of the wrong kind is told what it is", async () => {
   const ed = crypto.generateKeyPairSync("ed25519");
   const rsa = crypto.generateKeyPairSync("rsa", { modulusLength: 1024 }).privateKey;

@@ -79,8 +79,7 @@ export class Identity implements Credential {
 
   /** From a private JWK, as an object or as JSON text. */
   static fromJwk(jwk: object | string, name?: IdentityName): Promise<Identity> {
-    const keyId = name?.keyId ?? (jwk as { kid?: string } | undefined)?.kid;
-    return loaded(() => new Identity(wasm.Keyholder.read(textOf(jwk)), name && { ...name, keyId }));
+    return loaded(() => new Identity(wasm.Keyholder.read(textOf(jwk)), name));
   }
 
   /** From an unencrypted PKCS#8 PEM file's text. */

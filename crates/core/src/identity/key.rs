@@ -57,14 +57,16 @@ impl Key {
         if text.trim_start().starts_with("ssh-") {
             return Err(pem::is_public());
         }
-        let mut jwk: Value =
-            serde_json::from_str(text.trim_start_matches('\u{feff}').trim()).map_err(|cause| {
+        // A JWK may come with a byte order mark, a comment or a code fence around it.
+        let object =
+            text.find('{').and_then(|start| text.get(start..=text.rfind('}')?)).ok_or_else(|| {
                 error!(
                     InvalidInput,
-                    "The key is neither PEM nor a JWK: its JSON breaks off on line {}.",
-                    cause.line()
+                    "There is no key here: the text is empty or cut short, or is neither PEM nor a JWK."
                 )
             })?;
+        let mut jwk: Value = serde_json::from_str(object)
+            .map_err(|cause| error!(InvalidInput, "The JWK is not valid JSON: {cause}."))?;
         let key = Self::from_jwk(&jwk);
         if let Some(Value::String(seed)) = jwk.get_mut("d") {
             seed.zeroize();
@@ -171,7 +173,9 @@ fn check_key_type(jwk: &Value) -> Result<()> {
         (Some("RSA"), _) => Err(pem::is_other_kind("an RSA")),
         (Some("EC"), _) => Err(pem::is_other_kind("an elliptic-curve (EC)")),
         (Some("OKP"), Some("X25519")) => Err(pem::is_other_kind("an X25519")),
-        (Some(_), _) => Err(pem::is_other_kind("another kind of")),
+        (Some(_), _) => {
+            Err(error!(InvalidInput, r#"The JWK must have exactly "kty": "OKP" and "crv": "Ed25519"."#))
+        }
         (None, _) if jwk.get("keys").is_some() => {
             Err(error!(InvalidInput, "This is a set of JWKs. Give the one key."))
         }

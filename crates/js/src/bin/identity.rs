@@ -21,13 +21,15 @@ type Thrown<T> = std::result::Result<T, JsValue>;
 pub struct Keyholder {
     signer: Rc<dyn Signer>,
     key: Option<Rc<Key>>,
+    /// The `kid` of the JWK that it was read from.
+    kid: Option<String>,
     identity: Option<Identity>,
 }
 
 impl From<Key> for Keyholder {
     fn from(key: Key) -> Self {
         let key = Rc::new(key);
-        Self { signer: key.clone(), key: Some(key), identity: None }
+        Self { signer: key.clone(), key: Some(key), kid: None, identity: None }
     }
 }
 
@@ -39,7 +41,9 @@ impl Keyholder {
 
     /// From a key file's text, or from a JWK.
     pub fn read(key: JsValue) -> Thrown<Self> {
-        thrown(Key::import(&Zeroizing::new(JsJson(key).to_plain_text()))).map(Self::from)
+        let text = Zeroizing::new(JsJson(key).to_plain_text());
+        let kid = JsJson::string(text.trim_start_matches('\u{feff}')).parse().and_then(|jwk| jwk.text("kid"));
+        Ok(Self { kid, ..thrown(Key::import(&text))?.into() })
     }
 
     /// From `{publicJwk, sign}`.
@@ -50,13 +54,14 @@ impl Keyholder {
         let sign = thrown(
             Callback::of(&signer, "sign").ok_or_else(|| error!(InvalidInput, "The signer has no sign().")),
         )?;
-        Ok(Self { signer: Rc::new(ForeignSigner { public_key, sign }), key: None, identity: None })
+        Ok(Self { signer: Rc::new(ForeignSigner { public_key, sign }), key: None, kid: None, identity: None })
     }
 
     /// The same key under `{did, keyId}`.
     pub fn named(&self, name: JsValue) -> Thrown<Self> {
         let name = JsJson(name);
-        let key_id = name.text("keyId").unwrap_or_else(|| self.signer.public_key().thumbprint());
+        let key_id =
+            name.text("keyId").or(self.kid.clone()).unwrap_or_else(|| self.signer.public_key().thumbprint());
         let identity =
             thrown(Identity::new(self.signer.clone(), &name.text("did").unwrap_or_default(), &key_id))?;
         Ok(Self { identity: Some(identity), ..self.clone() })
