@@ -1,6 +1,8 @@
 // A server, or a person, that would otherwise hold the client up.
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { test } from "node:test";
+import { promisify } from "node:util";
 import { failure, scripted, text, until } from "../support/scripted.mjs";
 
 const question = { id: "q", method: "elicitation/create", params: { message: "Sure?" } };
@@ -85,4 +87,30 @@ test("a listener that throws or rejects does not end the call", async (t) => {
     new Set(logged.mock.calls.map((call) => call.arguments[0].message)),
     new Set(["thrown", "rejected"]),
   );
+});
+
+test("endless replies are refused within a cap on memory and time, and the client works afterwards", async () => {
+  const script = `import { connect } from "endue-client";
+    const endless = (start, piece) => new ReadableStream({
+      start: (stream) => stream.enqueue(Buffer.from(start)),
+      pull: (stream) => stream.enqueue(Buffer.alloc(65536, piece)),
+    });
+    const events = { headers: { "content-type": "text/event-stream" } };
+    const replies = {
+      json: () => new Response(endless("", "[")),
+      line: () => new Response(endless("data: ", "x"), events),
+      lines: () => new Response(endless("", "data: x\\n"), events),
+      name: () => new Response(endless("", "x"), events),
+      error: () => new Response(endless("", "x"), { status: 500 }),
+    };
+    async function fetch(_, { body }) {
+      const { id, params } = JSON.parse(body);
+      return replies[params?.name]?.() ?? Response.json({ id, result: { protocolVersion: "2025-11-25" } });
+    }
+    const mcp = await connect("https://memory.example/mcp", { fetch });
+    for (const name of [...Object.keys(replies), "fine"]) console.log(await mcp.call(name).then(() => "ok", ({ code }) => code));
+    console.log(process.resourceUsage().maxRSS < 400_000);`;
+  const flags = ["--max-old-space-size=96", "--input-type=module", "-e", script];
+  const { stdout } = await promisify(execFile)("node", flags, { cwd: import.meta.dirname, timeout: 60_000 });
+  assert.equal(stdout.replaceAll("\n", " "), "too_large too_large too_large too_large http ok true ");
 });

@@ -101,7 +101,8 @@ pub(crate) async fn read_text<H: Host>(response: &mut H::Response, limit: usize)
     let mut parts = Vec::new();
     let mut size = 0;
     while let Some(chunk) = response.chunk().await? {
-        size += chunk.size();
+        // Each chunk is an object on the host, however little it holds.
+        size += chunk.size().max(64);
         if size > limit {
             return Err(too_large(limit));
         }

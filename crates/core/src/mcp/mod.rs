@@ -16,6 +16,7 @@ mod handshake;
 mod incoming;
 mod listen;
 mod mirrored_headers;
+mod pieces;
 mod reply;
 mod request;
 mod revision;

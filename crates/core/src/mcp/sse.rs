@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::pieces::Pieces;
 use crate::http::{is_header_value, too_large};
 use crate::json::Bytes;
 use crate::{Millis, Result};
@@ -28,7 +29,7 @@ struct Stream<B> {
     line: Line,
     past_first_line: bool,
     after_carriage_return: bool,
-    data: Vec<B>,
+    data: Pieces<B>,
     has_data: bool,
     size: usize,
     is_other_type: bool,
@@ -51,7 +52,7 @@ impl<B> Stream<B> {
             line: Line::Name,
             past_first_line: false,
             after_carriage_return: false,
-            data: Vec::new(),
+            data: Pieces::default(),
             has_data: false,
             size: 0,
             is_other_type: false,
@@ -77,7 +78,7 @@ impl<B: Bytes> EventParser<B> {
     /// Ends the stream, and returns the data of an event that no blank line had closed.
     pub fn end(&mut self) -> Vec<B> {
         let stream = std::mem::replace(&mut self.stream, Stream::new());
-        if stream.is_other_type { Vec::new() } else { stream.data }
+        if stream.is_other_type { Vec::new() } else { stream.data.finish() }
     }
 
     pub fn feed(&mut self, chunk: &B) -> Result<()> {
@@ -94,9 +95,8 @@ impl<B: Bytes> EventParser<B> {
                 return Err(too_large(self.limit));
             }
             let skipped = self.read_head(rest.get(..length).unwrap_or(rest));
-            if skipped < length {
-                self.stream.data.push(chunk.slice(start + skipped, start + length));
-            }
+            let data = rest.get(skipped..length).unwrap_or_default();
+            self.stream.data.add(data, || chunk.slice(start + skipped, start + length));
             if let Some(ending) = rest.get(length) {
                 self.end_line();
                 self.stream.after_carriage_return = *ending == b'\r';
@@ -134,7 +134,7 @@ impl<B: Bytes> EventParser<B> {
 
     fn begin_data(stream: &mut Stream<B>) {
         if std::mem::replace(&mut stream.has_data, true) {
-            stream.data.push(B::copy_of(b"\n"));
+            stream.data.add_short(b"\n");
         }
     }
 
@@ -165,8 +165,9 @@ impl<B: Bytes> EventParser<B> {
         if let Some(id) = stream.id {
             self.last_id = String::from_utf8(id).ok().filter(|id| !id.is_empty() && is_header_value(id));
         }
-        if !stream.is_other_type && !stream.data.is_empty() {
-            self.ready.push_back(stream.data);
+        let data = stream.data.finish();
+        if !stream.is_other_type && !data.is_empty() {
+            self.ready.push_back(data);
         }
     }
 }
