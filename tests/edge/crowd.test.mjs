@@ -1,19 +1,11 @@
 // Takes a little over a minute: more runs are asked for than Endue's limit lets through in one.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
-import { until } from "./support.mjs";
+import { clearOfMidnight, until } from "./support.mjs";
 import { refusal, visitor } from "./visitor.mjs";
 import { GATEWAY, startWorker } from "./workerd.mjs";
 
 const TURN = "c/turns/1";
-const DAY = 86_400_000;
-
-/** The cap starts afresh at midnight UTC, which must not fall among the questions. */
-async function clearOfMidnight() {
-  const left = DAY - (Date.now() % DAY);
-  if (left < 30_000) await sleep(left);
-}
 
 describe("the gateway in real time", { concurrency: true }, () => {
   test("200 visitors at once: no upstream 429, no run sent twice, and the daily cap exact", crowd);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { until } from "./support.mjs";
+import { clearOfMidnight, until } from "./support.mjs";
 import { refusal, visitor } from "./visitor.mjs";
 import { agentId, GATEWAY, startWorker } from "./workerd.mjs";
 
@@ -84,6 +84,36 @@ test("a visitor's limits follow the network address, not the token", async (t) =
   assert.ok(!JSON.stringify(await worker.storage("DESK", "desk")).includes("db8"));
 });
 
+test("a question that surely did not run is given back to the day's limits, and no other is", async (t) => {
+  const limits = { GATEWAY_DAILY_CAP: 3, GATEWAY_RUNS_PER_DAY: 2, GATEWAY_RUNS_PER_MINUTE: 4 };
+  const worker = await startWorker(t, { ...GATEWAY, ...limits });
+  await clearOfMidnight();
+  const [guest, other] = [visitor(worker), visitor(worker)];
+  for (const [turn, fault, status] of [
+    ["1", { status: 401 }, "refused"],
+    ["2", { status: 403 }, "refused"],
+    ["3", { toolError: "Step limit reached", afterRun: true }, "refused"],
+    ["4", { drop: true, afterRun: true }, "unknown"],
+  ]) {
+    await worker.sandbox.inject({ tool: "invoke_agent", ...fault });
+    assert.equal((await guest.ask(`c/turns/${turn}`, "Hi")).status, status);
+  }
+  assert.deepEqual(await refusal(await guest.put("c/turns/5", { input: "Hi" })), [429, "daily_limit"]);
+  assert.equal((await other.ask(FIRST, "Hi")).status, "completed");
+  assert.deepEqual(await refusal(await other.put(SECOND, { input: "Hi" })), [429, "daily_cap"]);
+  assert.equal((await worker.sandbox.runs()).length, 3);
+});
+
+test("no more than 1,000 questions a day are given back", async (t) => {
+  const worker = await startWorker(t, { ...GATEWAY, ENDUE_API_KEY: "sk_wrong", GATEWAY_DAILY_CAP: 1 });
+  await clearOfMidnight();
+  const day = `${Math.floor(Date.now() / 86_400_000)}`.padStart(6, "0");
+  await worker.storage("DESK", "desk", { [`day/${day}/refunded`]: { version: 1, value: 999 } });
+  const guest = visitor(worker);
+  for (const turn of [FIRST, SECOND]) assert.equal((await guest.ask(turn, "Hi")).status, "refused");
+  assert.deepEqual(await refusal(await guest.put(THIRD, { input: "Hi" })), [429, "daily_cap"]);
+});
+
 test("a question that arrives twice runs once, and its status streams", async (t) => {
   const worker = await startWorker(t, GATEWAY, { approvalMs: null });
   const guest = visitor(worker);
@@ -153,6 +183,15 @@ test("the largest answers are cut to what can be stored, and fill their conversa
   }
   assert.equal((await guest.show("c")).turns.length, 2);
   assert.deepEqual(await refusal(await guest.put(THIRD, { input: "More" })), [409, "conversation_over"]);
+});
+
+test("a short answer cannot swell into a huge tree", async (t) => {
+  const worker = await startWorker(t, GATEWAY);
+  const output_text = `${"|a".repeat(300)}\n${"|-".repeat(300)}\n${"b\n".repeat(400)}`;
+  await worker.sandbox.inject({ tool: "invoke_agent", result: { status: "completed", output_text } });
+  const { answer_nodes } = await visitor(worker).ask(FIRST, "Repeat this table");
+  assert.ok(JSON.stringify(answer_nodes).length < 2 * output_text.length);
+  assert.deepEqual(answer_nodes, [{ tag: "pre", children: [output_text] }]);
 });
 
 test("the key is in no reply, log or storage, even when Endue repeats it", async (t) => {

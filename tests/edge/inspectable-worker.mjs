@@ -1,5 +1,7 @@
-// The shipped Worker, with one more route through which tests read and seed a Durable Object's storage.
+// The shipped Worker, with one more route through which tests read and seed a Durable Object's storage,
+// and move its clock.
 import worker, * as shipped from "../../dist/worker.js";
+import { advance } from "./worker-clock.mjs";
 
 const isInspection = (request) => new URL(request.url).pathname === "/inspect";
 
@@ -7,16 +9,21 @@ function inspectable(Shipped) {
   return class extends Shipped {
     constructor(state, env) {
       super(state, env);
-      this.kv = state.storage.kv;
+      this.storage = state.storage;
     }
 
     async fetch(request) {
       if (!isInspection(request)) return super.fetch(request);
-      const { entries, alarm } = await request.json();
-      for (const [key, value] of Object.entries(entries)) this.kv.put(key, JSON.stringify(value));
+      const { entries, alarm, ms } = await request.json();
+      if (ms !== undefined) {
+        advance(ms);
+        return Response.json({ untilAlarm: (await this.storage.getAlarm()) - Date.now() });
+      }
+      const { kv } = this.storage;
+      for (const [key, value] of Object.entries(entries)) kv.put(key, JSON.stringify(value));
       if (alarm) await this.alarm();
       return Response.json(
-        Object.fromEntries(Array.from(this.kv.list(), ([key, text]) => [key, JSON.parse(text)])),
+        Object.fromEntries(Array.from(kv.list(), ([key, text]) => [key, JSON.parse(text)])),
       );
     }
   };

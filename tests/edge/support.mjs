@@ -37,3 +37,11 @@ export async function until(check, seconds = 60) {
   }
   throw new Error(`Still false after ${seconds} s: ${check}`);
 }
+
+const DAY = 86_400_000;
+
+/** The gateway's counts start afresh at midnight UTC, which must not fall among the questions. */
+export async function clearOfMidnight() {
+  const left = DAY - (Date.now() % DAY);
+  if (left < 30_000) await sleep(left);
+}

@@ -32,7 +32,12 @@ export async function startWorker(t, settings, sandboxOptions) {
   let miniflare;
 
   async function start(changes, port = 0) {
-    const files = ["tests/edge/inspectable-worker.mjs", "dist/worker.js", "dist/edge.wasm"];
+    const files = [
+      "tests/edge/inspectable-worker.mjs",
+      "tests/edge/worker-clock.mjs",
+      "dist/worker.js",
+      "dist/edge.wasm",
+    ];
     const options = {
       ...workerOptions,
       name: "endue-client",
@@ -44,6 +49,7 @@ export async function startWorker(t, settings, sandboxOptions) {
       bindings: { ENDUE_URL: endue, EXAYARD_URL: exayard, ...given, ...changes },
       host: "127.0.0.1",
       port,
+      unsafeDirectSockets: [{ host: "127.0.0.1" }],
       cf: false,
       resourcePersistencePath: storage,
       handleStructuredLogs: ({ message }) => logs.push(message),
@@ -58,8 +64,12 @@ export async function startWorker(t, settings, sandboxOptions) {
   });
 
   const { origin, port } = await start();
+  const inspect = async (order) =>
+    (await fetch(`${origin}/inspect`, { method: "POST", body: JSON.stringify(order) })).json();
   return {
     url: origin,
+    /** Past Miniflare's own front, which hides from the Worker that a page has left. */
+    directUrl: async () => (await miniflare.unsafeGetDirectURL()).origin,
     sandbox: local.sandbox,
     keys: local.config.sandbox,
     logs,
@@ -71,8 +81,9 @@ export async function startWorker(t, settings, sandboxOptions) {
     },
     /** Writes `entries` into a Durable Object's storage, optionally runs its alarm, and gives all that it holds. */
     async storage(binding, name, entries = {}, alarm = false) {
-      const body = JSON.stringify({ binding, name, entries, alarm });
-      return (await fetch(`${origin}/inspect`, { method: "POST", body })).json();
+      return inspect({ binding, name, entries, alarm });
     },
+    /** Moves the Worker's clock from inside the object whose timers are to fire. Gives `{untilAlarm}`. */
+    advance: (binding, name, ms) => inspect({ binding, name, ms }),
   };
 }

@@ -8,12 +8,14 @@ use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use web_sys::Request;
 
+use super::command::{Action, Command, Question};
 use super::following::Following;
 use super::ledger::{DAY, Ledger};
+use super::refusal::Refusal;
 use super::settings::Settings;
 use super::turn::{Stage, Turn};
 use super::upstream::Upstream;
-use super::{Action, Command, Question, Refusal, events, usage};
+use super::{events, usage};
 use crate::web::{self, Reply};
 use crate::worker::durable::Store;
 use crate::worker::env::Env;
@@ -99,8 +101,8 @@ impl State {
                 Some(_) => {
                     Refusal::new(409, "id_taken", "This turn id was used for another question.").into()
                 }
-                None => match self.next_turn(conversation, &turns, turn, question) {
-                    Ok(turn) => self.accept(&turn, turns.last(), &address),
+                None => match self.next_turn(conversation, &turns, turn, question, address) {
+                    Ok(turn) => self.accept(&turn, turns.last()),
                     Err(refusal) => refusal.into(),
                 },
             },
@@ -113,6 +115,7 @@ impl State {
         turns: &[Turn],
         id: String,
         question: Question,
+        address: String,
     ) -> Result<Turn, Refusal> {
         let last = turns.last();
         let agent = self.settings.agent(question.agent.as_deref().or(last.map(|last| last.agent.as_str())));
@@ -137,13 +140,14 @@ impl State {
             agent: agent.name.clone(),
             agent_id: agent.id.clone(),
             input: question.input,
+            address,
             asked_at: self.host.now(),
             stage: Stage::Queued,
         })
     }
 
-    fn accept(self: &Rc<Self>, turn: &Turn, previous: Option<&Turn>, address: &str) -> Reply {
-        if let Some(refusal) = usage::spend(&self.ledger.0, &self.settings, address, turn.asked_at)? {
+    fn accept(self: &Rc<Self>, turn: &Turn, previous: Option<&Turn>) -> Reply {
+        if let Some(refusal) = usage::spend(&self.ledger.0, &self.settings, turn)? {
             return refusal.into();
         }
         self.ledger.add(turn, previous)?;

@@ -8,10 +8,19 @@ use serde_json::{Value, json};
 
 /// Deeper elements give their text to the last one that fits.
 const MAX_DEPTH: usize = 24;
+/// An element costs about a kilobyte here, and the desk has 128 MB for all of its visitors.
+const MAX_EVENTS: usize = 30_000;
+/// Only a table whose rows leave out most of their cells, which the parser fills in, has more.
+const MAX_EVENTS_PER_BYTE: usize = 3;
 const LINK_SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
 
+/// Markdown that would make too large a tree stays text.
 pub fn nodes(markdown: &str) -> Vec<Value> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    let max_events = MAX_EVENTS.min(markdown.len().saturating_mul(MAX_EVENTS_PER_BYTE));
+    if Parser::new_ext(markdown, options).nth(max_events).is_some() {
+        return vec![json!({ "tag": "pre", "children": [markdown] })];
+    }
     children(&mut Parser::new_ext(markdown, options), 0, "td")
 }
 
@@ -97,8 +106,17 @@ mod tests {
     }
 
     #[test]
+    fn markdown_that_would_make_a_huge_tree_stays_text() {
+        let sparse_table = format!("{}\n{}\n{}", "|a".repeat(50), "|-".repeat(50), "b\n".repeat(50));
+        for markdown in [sparse_table, "*a* ".repeat(25_000)] {
+            assert_eq!(nodes(&markdown), [json!({ "tag": "pre", "children": [markdown] })]);
+        }
+        assert_eq!(nodes("a"), [json!({ "tag": "p", "children": ["a"] })]);
+    }
+
+    #[test]
     fn deep_nesting_is_flattened_and_keeps_its_text() {
-        let tree = json!(nodes(&format!("{} deep\n\nafter", ">".repeat(100_000)))).to_string();
+        let tree = json!(nodes(&format!("{} deep\n\nafter", ">".repeat(10_000)))).to_string();
         assert_eq!(tree.matches("blockquote").count(), super::MAX_DEPTH);
         assert!(tree.contains("deep") && tree.ends_with(r#"{"children":["after"],"tag":"p"}]"#));
     }

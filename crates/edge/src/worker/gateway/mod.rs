@@ -3,11 +3,13 @@
 //! This file is the front, which runs in every isolate and turns away what needs no state. All the rest
 //! happens in one Durable Object, the [`desk`].
 
+mod command;
 mod desk;
 mod events;
 mod following;
 mod ledger;
 mod markdown;
+mod refusal;
 mod runner;
 mod settings;
 mod turn;
@@ -17,7 +19,6 @@ mod usage;
 use std::net::IpAddr;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use wasm_bindgen::{JsError, JsValue};
@@ -28,58 +29,13 @@ use super::env::Env;
 use super::{Part, hmac_sha256};
 use crate::body::Body;
 use crate::web::{self, Reply};
+use command::{Action, Command, Question};
+use refusal::Refusal;
 use settings::Settings;
 
 pub const CHAT_PATH: &str = "/endue-chat.js";
 /// 128 bits in base64.
 const MIN_TOKEN_LENGTH: usize = 22;
-
-/// What the front asks of the desk.
-#[derive(Deserialize, Serialize)]
-struct Command {
-    /// Made from the visitor's token and their name for the conversation, so nobody else can address it.
-    conversation: String,
-    action: Action,
-}
-
-#[derive(Deserialize, Serialize)]
-enum Action {
-    History,
-    Show { turn: String },
-    Watch { turn: String },
-    Ask { turn: String, question: Question, address: String },
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-struct Question {
-    input: String,
-    agent: Option<String>,
-}
-
-/// Why a visitor is turned away, in words for the visitor.
-struct Refusal {
-    status: u16,
-    code: &'static str,
-    message: String,
-    retry_after: Option<u64>,
-}
-
-impl Refusal {
-    fn new(status: u16, code: &'static str, message: impl Into<String>) -> Self {
-        Self { status, code, message: message.into(), retry_after: None }
-    }
-}
-
-impl From<Refusal> for Reply {
-    fn from(Refusal { status, code, message, retry_after }: Refusal) -> Self {
-        let response = web::json(status, &json!({ "error": { "code": code, "message": message } }))?;
-        match retry_after {
-            Some(seconds) => web::with_headers(response, &[("retry-after", &seconds.to_string())]),
-            None => Ok(response),
-        }
-    }
-}
 
 pub struct Gateway {
     settings: Settings,
@@ -93,16 +49,14 @@ impl Gateway {
 
     pub async fn serve(&self, request: &Request, path: &str) -> Reply {
         // Browsers name the page on every write, and on every read from another origin.
-        let page = web::header(request, "origin");
-        let response =
-            if page.as_ref().map_or(request.method() == "GET", |page| self.settings.origins.contains(page))
-                || request.method() == "OPTIONS"
-            {
-                self.route(request, path).await?
-            } else {
-                let advice = "This page may not use the agent. Its owner can list it in GATEWAY_ORIGINS.";
-                Reply::from(Refusal::new(403, "origin_not_allowed", advice))?
-            };
+        let is_listed = web::header(request, "origin")
+            .map_or(request.method() == "GET", |page| self.settings.origins.contains(&page));
+        let response = if is_listed || request.method() == "OPTIONS" {
+            self.route(request, path).await?
+        } else {
+            let advice = "This page may not use the agent. Its owner can list it in GATEWAY_ORIGINS.";
+            Reply::from(Refusal::new(403, "origin_not_allowed", advice))?
+        };
         // Every page may read its reply, so that an unlisted one can show why it was refused. No cookie is involved.
         web::with_headers(
             web::editable(&response)?,

@@ -12,10 +12,13 @@ use web_sys::console;
 
 use super::desk::State;
 use super::turn::{Stage, Turn};
+use super::usage;
 
 /// A run that outlasts this, as one that awaits approval can, is polled again only when its visitor looks.
 const FOLLOW_FOR: Millis = 15 * 60_000;
 const PAUSE_AFTER_OUTAGE: Millis = 10_000;
+/// A failure of `get_session` can mean that the session is gone, or only that Endue stumbled.
+const LOOKS_BEFORE_GIVING_UP: usize = 3;
 /// In characters. With the longest question, and however they are escaped, it fits Cloudflare's 2 MB for a value.
 const MAX_ANSWER: usize = 100_000;
 
@@ -57,26 +60,20 @@ impl Run {
     async fn outcome(self: &Rc<Self>) -> Result<Stage, JsValue> {
         let mut earlier = self.desk.ledger.conversation(&self.turn.conversation)?;
         earlier.truncate(self.turn.number);
-        let attempt = match &self.turn.stage {
-            Stage::Queued => self.ask(earlier.iter().rev().find_map(Turn::session_id)).await,
-            Stage::Running { session_id, .. } => self.wait(session_id).await,
-            _ => return Ok(self.recover(&earlier).await),
-        };
-        let error = match attempt {
-            Ok(result) => return Ok(self.stage_of(&result)),
-            Err(error) => error,
-        };
-        Ok(match self.stage() {
-            Stage::Running { .. } => self.lost_track(&error).await,
-            _ if error.outcome_unknown => {
-                self.log(&error);
-                self.recover(&earlier).await
+        if self.turn.stage == Stage::Queued {
+            let error = match self.ask(earlier.iter().rev().find_map(Turn::session_id)).await {
+                Ok(result) => return Ok(self.stage_of(&result)),
+                Err(error) => error,
+            };
+            self.log(&error);
+            match self.stage() {
+                running @ Stage::Running { .. } if may_pass(&error) => return Ok(running),
+                Stage::Running { .. } => {}
+                Stage::Sending if error.outcome_unknown => {}
+                _ => return self.refused(&error),
             }
-            _ => {
-                self.log(&error);
-                Stage::Refused
-            }
-        })
+        }
+        Ok(self.look_for_answer(&earlier).await)
     }
 
     async fn ask(self: &Rc<Self>, session_id: Option<&str>) -> endue_core::Result<results::Turn<JsJson>> {
@@ -85,41 +82,52 @@ impl Run {
         self.desk.upstream.endue().await?.ask(question, &self.options()).await
     }
 
-    async fn wait(self: &Rc<Self>, session_id: &str) -> endue_core::Result<results::Turn<JsJson>> {
-        self.desk.upstream.endue().await?.wait(session_id, &self.options()).await
+    fn refused(&self, error: &Error) -> Result<Stage, JsValue> {
+        // A tool that ran and reported a failure may have spent money first, whatever it says.
+        let is_from_tool = error.result.is_some() && error.status.is_none();
+        if !is_from_tool {
+            usage::refund(&self.desk.ledger.0, &self.turn)?;
+        }
+        Ok(Stage::Refused)
+    }
+
+    /// The answer may be paid for, so the turn stays open through a fault that may pass.
+    async fn look_for_answer(self: &Rc<Self>, earlier: &[Turn]) -> Stage {
+        for _ in 0..LOOKS_BEFORE_GIVING_UP {
+            let found = match self.stage() {
+                Stage::Running { session_id, .. } => self.wait(&session_id).await,
+                _ => self.recover(earlier).await,
+            };
+            let error = match found {
+                Ok(stage) => return stage,
+                Err(error) => error,
+            };
+            self.log(&error);
+            self.desk.host.sleep(PAUSE_AFTER_OUTAGE).await;
+            if may_pass(&error) {
+                return self.stage();
+            }
+        }
+        Stage::Unknown
+    }
+
+    async fn wait(self: &Rc<Self>, session_id: &str) -> endue_core::Result<Stage> {
+        let result = self.desk.upstream.endue().await?.wait(session_id, &self.options()).await?;
+        Ok(self.stage_of(&result))
     }
 
     /// Looks for the answer to a question that may have run. That takes a session whose last turn is known,
     /// or an older answer could pass for this one.
-    async fn recover(self: &Rc<Self>, earlier: &[Turn]) -> Stage {
+    async fn recover(self: &Rc<Self>, earlier: &[Turn]) -> endue_core::Result<Stage> {
         let last_sent = earlier.iter().rfind(|turn| turn.stage != Stage::Refused).map(|turn| &turn.stage);
         let Some(Stage::Ended { session_id: Some(session_id), status, answer }) = last_sent else {
-            return Stage::Unknown;
+            return Ok(Stage::Unknown);
         };
         let previous = results::Turn(json!({ "status": status, "output_text": answer }));
-        let check =
-            async { self.desk.upstream.endue().await?.check(session_id, &previous, &self.options()).await };
-        match check.await {
-            // What was stored may have been cut or masked, so the comparison is made again in that form.
-            Ok(found) => found
-                .map(|found| self.stage_of(&found))
-                .filter(|found| Some(found) != last_sent)
-                .unwrap_or(Stage::Unknown),
-            Err(error) => self.lost_track(&error).await,
-        }
-    }
-
-    /// A run that is known to be under way stays open through a fault that may pass.
-    async fn lost_track(&self, error: &Error) -> Stage {
-        self.log(error);
-        let is_final = matches!(error.code, Code::Tool | Code::Rpc | Code::InvalidResponse | Code::TooLarge);
-        match self.stage() {
-            running @ Stage::Running { .. } if !is_final => {
-                self.desk.host.sleep(PAUSE_AFTER_OUTAGE).await;
-                running
-            }
-            _ => Stage::Unknown,
-        }
+        let found = self.desk.upstream.endue().await?.check(session_id, &previous, &self.options()).await?;
+        // What was stored may have been cut or masked, so the comparison is made again in that form.
+        let found = found.map(|found| self.stage_of(&found)).filter(|found| Some(found) != last_sent);
+        Ok(found.unwrap_or(Stage::Unknown))
     }
 
     fn options(self: &Rc<Self>) -> WaitOptions<JsJson> {
@@ -185,4 +193,8 @@ impl Run {
         let line = format!("A question to the agent \"{}\" failed: {error}", self.turn.agent);
         console::error_1(&self.without_key(&line).into());
     }
+}
+
+fn may_pass(error: &Error) -> bool {
+    !matches!(error.code, Code::Tool | Code::Rpc | Code::InvalidResponse | Code::TooLarge)
 }

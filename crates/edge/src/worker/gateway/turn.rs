@@ -16,6 +16,9 @@ pub struct Turn {
     pub agent: String,
     pub agent_id: String,
     pub input: String,
+    /// The keyed hash of the network address that it is counted against.
+    #[serde(default)]
+    pub address: String,
     pub asked_at: Millis,
     pub stage: Stage,
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use endue_core::endue::Endue;
+use endue_core::time::Rate;
 use endue_core::{ApiKey, Auth, Config, Error, Host, Json, Millis, Result, Slots, error};
 use endue_fetch::{Fetch, JsJson};
 use serde_json::Value;
@@ -13,6 +14,8 @@ use web_sys::console;
 use super::settings::Settings;
 use crate::worker::durable::Store;
 
+/// Endue's 100 a minute, with time to spare: a request is counted, and then held until storage is durable.
+const BUDGET: Rate = Rate { count: 100, window_ms: 64_000 };
 /// What the handshake agreed, so that a restarted object needs none.
 const SNAPSHOT: &str = "snapshot";
 /// When the latest requests left, so that a restarted object does not spend the minute twice.
@@ -76,6 +79,7 @@ impl Upstream {
         };
         let config = Config {
             auth: Auth::ApiKey(self.key.clone()),
+            rate_limit: Some(BUDGET),
             resume: self.store.get::<Value>(SNAPSHOT).map_err(unreadable)?.map(|snapshot| snapshot.convert()),
             recent_requests: self.store.get(SENT).map_err(unreadable)?.unwrap_or_default(),
             on_trace: Some(Rc::new(on_trace)),
