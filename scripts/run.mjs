@@ -63,7 +63,7 @@ try {
   const server = await local.serveLocally({ ...settings, port: 0 });
   console.error("==> Building the app (a few minutes the first time)");
   const trunk = startTrunk(port, server.url);
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => trunk.kill("SIGINT"));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => trunk.kill("SIGINT"));
   trunk.once("exit", (code) => process.exit(code ?? 0));
   await announce(port);
 } catch (error) {

@@ -70,8 +70,8 @@ for (const colorScheme of ["light", "dark"]) {
   });
 }
 
-test("a closed tab loses neither the answer nor the draft", async (t) => {
-  const { worker, page, input, ask, shows, newTab } = await openChat(t, {
+test("a closed tab loses neither the answer nor the draft, even if the first request back fails", async (t) => {
+  const { worker, context, page, input, ask, shows, newTab } = await openChat(t, {
     agent: "careful",
     sandbox: { approvalMs: null },
   });
@@ -81,6 +81,7 @@ test("a closed tab loses neither the answer nor the draft", async (t) => {
   await page.close();
   await worker.sandbox.approve();
 
+  await context.route("**/conversations/chat", (route) => route.abort(), { times: 1 });
   const next = await newTab();
   await next.shows("Approved and done");
   assert.equal(await next.input.inputValue(), "Half a thought");

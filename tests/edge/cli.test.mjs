@@ -1,3 +1,4 @@
+// The command line, as installed from the packed package.
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,10 +7,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
+import { installed, root } from "../support/installed.mjs";
 import { upstream } from "./support.mjs";
 
-const root = join(import.meta.dirname, "../..");
-const cli = join(root, "dist/cli.js");
+const project = await installed();
+const cli = join(project.folder, "node_modules/.bin/endue-client");
 const run = (args, options) => promisify(execFile)(process.execPath, args, options);
 
 async function environment(t, more) {
@@ -25,16 +27,21 @@ function scratch(t) {
 
 test("it serves the app and its settings, refuses a busy port, and ends on Ctrl-C", async (t) => {
   const env = await environment(t, { PORT: "0" });
-  const server = spawn(process.execPath, [cli], { env });
-  t.after(() => server.kill());
+  // In a process group of its own, since a terminal signals the whole group.
+  const server = spawn("npx", ["--no-install", "endue-client"], { env, cwd: project.folder, detached: true });
+  const pressCtrlC = () => process.kill(-server.pid, "SIGINT");
+  t.after(() => server.exitCode !== null || server.signalCode || pressCtrlC());
   const url = new URL(/http:\S+/.exec(await once(server.stdout, "data"))[0]);
   assert.match(await (await fetch(url)).text(), /<title>/);
   const config = await (await fetch(new URL("config.json", url))).json();
   assert.deepEqual([config.endue, config.sandbox.api_key], [env.ENDUE_URL, "sk_sandbox"]);
+  const headers = { "relay-url": config.sandbox.endue };
+  assert.equal((await fetch(new URL("relay", url), { method: "POST", body: "{}", headers })).status, 401);
 
   await assert.rejects(run([cli, "--port", url.port], { env }), { code: 2, stderr: /Port \d+ is in use/ });
-  server.kill("SIGINT");
-  await once(server, "exit");
+  pressCtrlC();
+  await once(server, "close");
+  await assert.rejects(fetch(url));
   await assert.rejects(fetch(config.sandbox.endue));
 });
 

@@ -12,7 +12,7 @@ async function start(t) {
   return server;
 }
 
-testRelayContract(async (t) => (await start(t)).url, { hearsAborts: true });
+testRelayContract(async (t) => (await start(t)).url);
 testSiteContract(async (t) => (await start(t)).url);
 
 test("the official client reaches the sandbox through the relay", async (t) => {
@@ -43,6 +43,22 @@ test("no other site or host name can use it, directly or through Trunk", async (
   assert.equal(await statusOf(`${url}/config.json`, { host: "rebound.invalid" }), 403);
   assert.equal(target.seen.length, 0);
   assert.equal(await relay({ "x-forwarded-host": "localhost:1", origin: "http://localhost:1" }), 200);
+});
+
+test("a write's reply is held for two minutes, and its id for an hour", async (t) => {
+  const [{ url }, target] = [await start(t), await upstream(t)];
+  t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+  const headers = { "relay-url": target.url, "relay-write-id": "once" };
+  async function writeAfter(minutes) {
+    t.mock.timers.tick(minutes * 60_000);
+    const response = await fetch(`${url}/relay`, { method: "POST", headers });
+    return [response.headers.get("relay-error") ?? (await response.text()), target.seen.length];
+  }
+  assert.deepEqual(await writeAfter(0), ["ok", 1]);
+  assert.deepEqual(await writeAfter(1), ["ok", 1]);
+  assert.deepEqual(await writeAfter(2), ["lost", 1]);
+  assert.deepEqual(await writeAfter(56), ["lost", 1]);
+  assert.deepEqual(await writeAfter(2), ["ok", 2]);
 });
 
 test("a server that is not there is refused, not lost", async (t) => {

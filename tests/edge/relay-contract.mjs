@@ -1,15 +1,15 @@
 // What the relay promises, wherever it runs. The local server's and the Worker's tests both apply it.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { request as httpRequest } from "node:http";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { until, upstream } from "./support.mjs";
 
-/**
- * `start(t, target)` gives the origin of a relay that may reach `target`. Miniflare does not tell a Worker of a
- * page that leaves before the reply begins, which is what `hearsAborts` is about.
- */
-export function testRelayContract(start, { hearsAborts = false } = {}) {
+/** `start(t, target)` gives the origin of a relay that may reach `target`. */
+export function testRelayContract(start) {
   async function setUp(t, handle) {
     const server = await upstream(t, handle);
     const origin = await start(t, server.url);
@@ -21,7 +21,16 @@ export function testRelayContract(start, { hearsAborts = false } = {}) {
       });
     const write = (path, id = randomUUID(), init) =>
       send(path, { body: "{}", headers: { "relay-write-id": id }, ...init });
-    return { ...server, origin, send, write };
+
+    /** Sends a request, and resets its connection once the server has it. workerd notices no gentler end. */
+    async function abandon(method, headers) {
+      const options = { method, agent: false, headers: { "relay-url": server.url, ...headers } };
+      const pending = httpRequest(`${origin}/relay`, options).end();
+      await until(() => server.seen.length > 0);
+      pending.socket.resetAndDestroy();
+      await once(pending, "error");
+    }
+    return { ...server, origin, send, write, abandon };
   }
   const outcome = (response) => [response.status, response.headers.get("relay-error")];
 
@@ -33,10 +42,10 @@ export function testRelayContract(start, { hearsAborts = false } = {}) {
       response.end(gzipSync("<script>한글</script>"));
     });
     const sent = { authorization: "Bearer k", "mcp-protocol-version": "2025-06-18", "x-custom": "1" };
-    for (const once of [{}, { "relay-write-id": randomUUID() }]) {
+    for (const writeId of [{}, { "relay-write-id": randomUUID() }]) {
       const response = await send("/mcp?a=%20b", {
         body: "본문",
-        headers: { ...sent, ...once, origin, cookie: "c=1" },
+        headers: { ...sent, ...writeId, origin, cookie: "c=1" },
       });
       const { url, body, headers } = seen.at(-1);
       assert.deepEqual([url, body], ["/mcp?a=%20b", "본문"]);
@@ -69,12 +78,14 @@ export function testRelayContract(start, { hearsAborts = false } = {}) {
 
   test("forwards a write once, and gives its reply to the resend", async (t) => {
     let finish;
-    const { write, seen } = await setUp(t, (_, response) => (finish = () => response.end("paid answer")));
-    const [id, dropped] = [randomUUID(), new AbortController()];
-    const first = write("/", id, { signal: dropped.signal });
-    await until(() => finish);
-    dropped.abort();
-    await assert.rejects(first);
+    const { write, abandon, seen } = await setUp(
+      t,
+      (_, response) => (finish = () => response.end("paid answer")),
+    );
+    const id = randomUUID();
+    await abandon("POST", { "relay-write-id": id });
+    // Time for the relay to drop the write, if it were going to.
+    await sleep(200);
 
     const resent = write("/", id);
     finish();
@@ -113,6 +124,8 @@ export function testRelayContract(start, { hearsAborts = false } = {}) {
     assert.equal(await (await write("/old")).text(), "{}");
     assert.deepEqual(outcome(await write("/away")), [502, "refused"]);
     assert.deepEqual(outcome(await write("/done")), [502, "lost"]);
+    const withoutBody = await write("/done", randomUUID(), { method: "DELETE", body: null });
+    assert.deepEqual(outcome(withoutBody), [502, "lost"]);
     assert.deepEqual(outcome(await write("/loop")), [502, "refused"]);
     assert.equal(other.seen.length, 0);
   });
@@ -152,15 +165,10 @@ export function testRelayContract(start, { hearsAborts = false } = {}) {
     await assert.rejects((await write("/33/chunked")).arrayBuffer());
   });
 
-  if (!hearsAborts) return;
   test("abandons a read upstream when the page does", async (t) => {
     let closed = false;
-    const { send, seen } = await setUp(t, (_, response) => response.once("close", () => (closed = true)));
-    const page = new AbortController();
-    const pending = send("/", { method: "GET", signal: page.signal });
-    await until(() => seen.length === 1);
-    page.abort();
-    await assert.rejects(pending);
+    const { abandon } = await setUp(t, (_, response) => response.once("close", () => (closed = true)));
+    await abandon("GET");
     await until(() => closed);
   });
 }

@@ -10,8 +10,8 @@ const APP = { APP: "on" };
 const relay = (worker, target, headers, init) =>
   fetch(`${worker.url}/relay`, { ...init, headers: { "relay-url": target, ...headers } });
 
-testRelayContract(
-  async (t, target) => (await startWorker(t, { ...APP, RELAY_UPSTREAMS: [`${target}/mcp`] })).url,
+testRelayContract(async (t, target) =>
+  (await startWorker(t, { ...APP, RELAY_UPSTREAMS: [`${target}/mcp`] })).directUrl(),
 );
 testSiteContract(async (t) => (await startWorker(t, APP)).url);
 
@@ -49,6 +49,17 @@ test("a write is not forwarded again after a restart, and nothing of it is store
 
   assert.ok(!JSON.stringify([await worker.storage("WRITES", "once"), worker.logs]).includes("planted"));
   assert.deepEqual(await worker.storage("WRITES", "once", {}, true), {});
+});
+
+test("a write's reply is held for two minutes, and its id for an hour", async (t) => {
+  const target = await upstream(t);
+  const worker = await startWorker(t, { ...APP, RELAY_UPSTREAMS: target.url });
+  const write = () => relay(worker, target.url, { "relay-write-id": "once" }, { method: "POST" });
+  assert.equal(await (await write()).text(), "ok");
+  const { untilAlarm } = await worker.advance("WRITES", "once", 3 * 60_000);
+  assert.equal((await write()).headers.get("relay-error"), "lost");
+  assert.equal(target.seen.length, 1);
+  assert.ok(untilAlarm > 50 * 60_000 && untilAlarm <= 57 * 60_000, `${untilAlarm}`);
 });
 
 test("the app's settings name its OAuth client metadata document", async (t) => {

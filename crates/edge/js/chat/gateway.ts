@@ -13,6 +13,7 @@ export interface Turn {
 /** The gateway said no, so the question did not run. */
 export class Refused extends Error {}
 
+const ATTEMPTS = 3;
 const LONGEST_PAUSE = 15_000;
 
 export class Conversation {
@@ -28,13 +29,13 @@ export class Conversation {
   }
 
   async history(): Promise<Turn[]> {
-    return (await (await this.#send("")).json()).turns;
+    return this.#persist(ATTEMPTS, async () => (await (await this.#send("")).json()).turns);
   }
 
   /** Safe to repeat with the same id: the gateway runs it once. */
   async ask(id: string, input: string, agent?: string): Promise<Turn> {
     const init = { method: "PUT", body: JSON.stringify({ input, agent }) };
-    return this.#persist(3, async () => (await this.#send(`/turns/${id}`, init)).json());
+    return this.#persist(ATTEMPTS, async () => (await this.#send(`/turns/${id}`, init)).json());
   }
 
   /** Reports the turn's changes until it is done, reconnecting as often as it takes. */

@@ -5,7 +5,7 @@ const NOTES: Record<string, string> = {
   queued: "Waiting in line…",
   running: "Thinking…",
   awaiting_approval: "Waiting for a person to approve this. You can come back later.",
-  refused: "The assistant could not take this question. Please try again later.",
+  refused: "The assistant could not take this question. Please try again later, or start a new chat.",
   unknown: "The answer was lost on its way. You can ask again.",
   partial: "This answer is incomplete.",
   completed: "",

@@ -118,15 +118,14 @@ impl Call {
         let location = redirect.headers().get("location").ok().flatten();
         let next = location.and_then(|location| Url::new_with_base(&location, &from.href()).ok());
         let keeps_request = matches!(redirect.status(), 307 | 308);
+        let may_write = self.body.is_some() || self.write_id.is_some();
         let place =
             next.as_ref().map_or("nowhere".into(), |url| format!("{}{}", url.origin(), url.pathname()));
         let what_happened = format!("The server redirects to {place}, and the relay does not follow that.");
         match next {
             Some(next) if keeps_request && next.origin() == from.origin() => Ok(next),
             // These two can mean "done, now look here".
-            _ if matches!(redirect.status(), 302 | 303) && self.body.is_some() => {
-                Err(Failure::lost(&what_happened))
-            }
+            _ if matches!(redirect.status(), 302 | 303) && may_write => Err(Failure::lost(&what_happened)),
             _ => Err(Failure::refused(
                 502,
                 format!("{what_happened} If you trust that address, use it directly."),
