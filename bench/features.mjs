@@ -34,7 +34,10 @@ const serving =
 const bare = async (fetch, args) =>
   (
     await (
-      await fetch(url, { body: JSON.stringify({ id: 1, method: "tools/call", params: { arguments: args } }) })
+      await fetch(url, {
+        method: "POST",
+        body: JSON.stringify({ id: 1, method: "tools/call", params: { arguments: args } }),
+      })
     ).json()
   ).result.structuredContent;
 const endueOn = (fetch, auth) => Endue.connect({ url, fetch, auth, requestsPerMinute: 1e9 });

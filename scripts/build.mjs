@@ -5,6 +5,7 @@ const known = readdirSync(new URL("parts", import.meta.url)).map((file) => file.
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : known;
 
 for (const part of wanted) {
-  if (!known.includes(part)) throw new Error(`There is no part "${part}". The parts are: ${known.join(", ")}.`);
+  if (!known.includes(part))
+    throw new Error(`There is no part "${part}". The parts are: ${known.join(", ")}.`);
   await import(`./parts/${part}.mjs`);
 }

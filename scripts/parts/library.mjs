@@ -69,12 +69,13 @@ function declare() {
   const types = join(dist, "types");
   rmSync(types, { recursive: true, force: true });
   run("tsc", ["--project", "crates/js/tsconfig.json"]);
+  // The declarations of what only runs, and that no public type refers to.
+  for (const name of ["link.d.ts", "runner.d.ts", "per-server.d.ts", "load"]) {
+    rmSync(join(types, "esm/js/ts", name), { recursive: true });
+  }
   for (const file of readdirSync(join(types, "esm"), { recursive: true, encoding: "utf8" })) {
     const path = join(types, "esm", file);
-    if (/(link|runner|per-server)\.d\.ts$|load$/.test(file)) rmSync(path, { recursive: true });
-    else if (/\.d\.ts$/.test(file) && !file.includes("load")) {
-      writeFileSync(path, readFileSync(path, "utf8").replaceAll('.ts";', '.js";'));
-    }
+    if (file.endsWith(".d.ts")) writeFileSync(path, readFileSync(path, "utf8").replaceAll('.ts";', '.js";'));
   }
   cpSync(join(types, "esm"), join(types, "cjs"), { recursive: true });
   writeFileSync(join(types, "cjs/package.json"), '{ "type": "commonjs" }\n');
