@@ -121,7 +121,7 @@ test("HTML keeps its styles in the preview, but runs and fetches nothing", async
   );
 });
 
-test("a long file loads on with progress, whole, and cannot be edited until it has", async (t) => {
+test("a long file loads on with progress, cannot be edited until it has, and is then edited in parts", async (t) => {
   const { page, context } = await openSandbox(t);
   const { promise: released, resolve: release } = Promise.withResolvers();
   await context.route("**/relay", async (route) => {
@@ -141,6 +141,21 @@ test("a long file loads on with progress, whole, and cannot be edited until it h
   const text = await download(page);
   assert.ok(text.length > 80_000);
   assert.doesNotMatch(text, /\ufffd/);
+
+  await link(page, "Edit").click();
+  await button(page, "Next").click();
+  await see(page, "Page 2 of");
+  const part = await field(page, "Content").inputValue();
+  await field(page, "Content").fill(`Inserted\n${part}`);
+  await button(page, "Previous").click();
+  await button(page, "Review changes").click();
+  await see(page, "1 line added, 0 removed");
+  await button(page, "Overwrite").click();
+  await link(page, "Edit").waitFor();
+  assert.equal(
+    await download(page),
+    text.replace(part, () => `Inserted\n${part}`),
+  );
 });
 
 test("a new file keeps its draft through a reload and a failure", async (t) => {
@@ -188,6 +203,16 @@ test("an edit shows its diff first, and warns if the file changed meanwhile", as
   await see(page.locator(".removed"), "Theirs again");
   await button(page, "Overwrite").click();
   await see(page.locator(".prose"), "Mine");
+});
+
+test("unsaved changes come back after a reload, and can be discarded", async (t) => {
+  const { page } = await openSandbox(t);
+  await edit(page, "weekly.md", "Unsaved");
+  await page.reload();
+  await eventually(() => field(page, "Content").inputValue(), "Unsaved");
+  await button(page, "Discard them").click();
+  await eventually(async () => (await field(page, "Content").inputValue()).startsWith("# Weekly"), true);
+  assert.ok(await button(page, "Review changes").isDisabled());
 });
 
 test("an upload keeps its bytes, asks before it replaces a file, and names what is wrong with a bad one", async (t) => {

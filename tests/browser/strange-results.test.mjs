@@ -45,6 +45,10 @@ test("a result of a wholly different shape is shown, never taken for an empty on
     await visit(page, address);
     await see(page.locator(".tree"), JSON.stringify(result).match(/marker \d/)[0]);
   }
+  await sandbox.inject({ tool: "invoke_agent", result: { answer: "marker 6" } });
+  await visit(page, `agents/${AGENT}`);
+  await send(page, "Hello");
+  await see(page.locator(".tree"), "marker 6");
 });
 
 test("markup, script addresses and remote images in every text run nothing and fetch nothing", async (t) => {
@@ -84,6 +88,25 @@ test("markup, script addresses and remote images in every text run nothing and f
   await button(page, "Send").click();
   await button(page, "Copy answer").waitFor();
   await check("an answer");
+
+  await visit(page, "outputs?q=weekly");
+  await page.locator(".list a").first().click();
+  await page.locator(".prose").waitFor();
+  await check("a file");
+  await visit(page, "live");
+  await page.locator(".card").first().click();
+  await send(page, "Hello");
+  await button(page, "Copy answer").waitFor();
+  await check("a Live agent's answer");
+  await visit(page, "spaces/spc_launch/room_general");
+  await field(page, "Message").fill("@");
+  await see(page.locator(".suggestions"), "hostileRan");
+  await button(page, "Start work").click();
+  await field(page, "Title").fill("Work");
+  await field(page, "Instructions").fill("Do it");
+  await button(page, "Start").click();
+  await see(page, "All that Endue reports");
+  await check("work");
   assert.deepEqual(
     (await sandbox.requests()).filter((request) => request.url.includes("beacon")),
     [],

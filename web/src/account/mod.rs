@@ -32,7 +32,8 @@ pub fn host() -> Fetch {
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        Self { message: error.message.clone(), outcome_unknown: error.outcome_unknown }
+        let result = error.result.clone().filter(|_| error.code == Code::InvalidResponse);
+        Self { message: error.message.clone(), outcome_unknown: error.outcome_unknown, result }
     }
 }
 

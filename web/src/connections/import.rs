@@ -15,6 +15,7 @@ pub fn parse(pasted: &str) -> Result<Vec<Imported>, String> {
         return Err("This is over 1 MB. Paste only the mcpServers part.".into());
     }
     let json = pasted.trim_start_matches('\u{feff}').trim();
+    let json = json.trim_start_matches("```json").trim_matches('`').trim();
     // People often copy the member without the braces around it.
     let json =
         if json.starts_with('"') { format!("{{{}}}", json.trim_end_matches(',')) } else { json.into() };
@@ -100,6 +101,7 @@ mod tests {
             format!(r#"{{"mcpServers": {{"a": {server}}}}}"#),
             format!("\u{feff}{{\r\n\"servers\": {{\"a\": {server}}}, \"inputs\": []}}\r\n"),
             format!(r#""a": {server},"#),
+            format!("```json\n{{\"a\": {server}}}\n```"),
             r#"{"a": {"command": "npx", "args": ["mcp-remote@1", "https://a.test/mcp", "--header", "X-Key: k 1"]}}"#.into(),
         ] {
             let (connection, secrets) = only(&json).unwrap();

@@ -80,7 +80,10 @@ impl Link {
     pub fn session(self) -> Option<Session> {
         // Exayard's client is pinned to the company of the moment at which it is taken.
         let session = self.session.get_value()?;
-        Some(Session { client: session.exayard.as_ref().map_or(session.client, |exayard| exayard.client()), ..session })
+        Some(Session {
+            client: session.exayard.as_ref().map_or(session.client, |exayard| exayard.client()),
+            ..session
+        })
     }
 
     /// Whether it may be holding one of the browser's connections for the server's notifications.

@@ -57,10 +57,14 @@ impl Requests<'_> {
         let slot = Rc::new(Cell::new(Some(slot)));
         let asked = client.ask(question, &self.reporting(slot.clone())).await;
         let is_confirmed = slot.take().is_none();
-        asked.map(|turn| ended(&turn)).map_err(|error| match error.session_id {
-            Some(_) if is_confirmed => State::Interrupted(error.message.clone()),
-            _ => failed(error.into()),
-        })
+        let error = match asked {
+            Ok(turn) => return Ok(ended(&turn)),
+            Err(error) => error,
+        };
+        let is_in_session = is_confirmed && error.session_id.is_some();
+        let problem = Problem::from(error);
+        of_strange_shape(&problem)
+            .ok_or_else(|| if is_in_session { State::Interrupted(problem.message) } else { failed(problem) })
     }
 
     async fn call_live(&self, message: String) -> Result<Progress, State> {
@@ -85,7 +89,9 @@ impl Requests<'_> {
             let client = self.account.client(InvokeAgent::SPEC.access).await?;
             Ok(ended(&client.wait(&session, &self.reporting(Rc::default())).await?))
         };
-        waiting.await.map_err(|problem: Problem| State::Interrupted(problem.message))
+        waiting
+            .await
+            .or_else(|problem: Problem| of_strange_shape(&problem).ok_or(State::Interrupted(problem.message)))
     }
 
     async fn check(&self) -> Result<Progress, State> {
@@ -131,6 +137,13 @@ fn ended(turn: &results::Turn<Json>) -> Progress {
     let text = turn.output_text().filter(|text| !text.is_empty());
     let result = (text.is_none() || turn.error().is_some()).then(|| turn.detach().0);
     (State::Ended(Answer { status: turn.status(), text, result, at: time::now() }), turn.session_id())
+}
+
+/// A turn that cannot be followed may still hold the answer, so it is kept whole.
+fn of_strange_shape(problem: &Problem) -> Option<Progress> {
+    let turn: results::Turn = serde_json::from_str(problem.result.as_deref()?).ok()?;
+    let session = turn.session_id();
+    Some((State::Ended(Answer { status: None, text: None, result: Some(turn.0), at: time::now() }), session))
 }
 
 fn failed(problem: Problem) -> State {

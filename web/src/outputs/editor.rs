@@ -11,6 +11,9 @@ use crate::browser::route;
 use crate::storage::drafts::Draft;
 use crate::ui::{self, Field, Page, Tone, text};
 
+/// A text area takes over a second to lay out 900 KB, so a long text is edited a part at a time.
+const PART_BYTES: usize = 30_000;
+
 pub fn create(account: Account) -> AnyView {
     let place = format!("{}/outputs/new", account.id());
     let path = Draft::starting_from(&format!("{place}/path"), route::param("path").get());
@@ -32,7 +35,7 @@ pub fn create(account: Account) -> AnyView {
                     <Field label="Path" value=typed_path placeholder="/reports/weekly.md" hint=saving::PATH_HINT required=true />
                     <Field label="Description" value=typed_description hint="Optional. One line, shown in Endue." prose=true />
                 </div>
-                <div class="editor"><Field label="Content" value=typed multiline=true /></div>
+                {content_field(typed, Trigger::new())}
                 {saver.write.failure()}
                 <div class="row end">{saver.write.submit_button("Save")}</div>
             </form>
@@ -75,7 +78,9 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
     });
 
     let restored = RwSignal::new(is_changed.get());
+    let replaced = Trigger::new();
     let discard = move || {
+        replaced.notify();
         typed.set(unchanged.get_value());
         restored.set(false);
     };
@@ -105,7 +110,7 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
     view! {
         <form class="stack" on:submit=ui::on_submit(review)>
             {restored}
-            <div class="editor"><Field label="Content" value=typed multiline=true /></div>
+            {content_field(typed, replaced)}
             {saver.write.failure()}
             <div class="row end">
                 <button class="button primary" disabled=move || !is_changed.get() || saver.write.is_running()>"Review changes"</button>
@@ -114,4 +119,43 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
         {saver.review_dialog()}
     }
     .into_any()
+}
+
+/// The field for `whole`. `replaced` says that it has been changed from outside.
+fn content_field(whole: RwSignal<String>, replaced: Trigger) -> AnyView {
+    let page = RwSignal::new(1usize);
+    ui::live(move || {
+        replaced.track();
+        let text = whole.get_untracked();
+        let parts = parts(&text);
+        let number = page.get().min(parts.len());
+        let (before, rest) = parts.split_at(number - 1);
+        let (part, after) = rest.split_first().unwrap_or((&"", &[]));
+        let (before, part, after) = (before.concat(), RwSignal::new(part.to_string()), after.concat());
+        Effect::watch(
+            move || part.get(),
+            move |part, _, _| whole.set([&before, part.as_str(), &after].concat()),
+            false,
+        );
+        let pager =
+            ui::pager(number, Some(parts.len()), number < parts.len(), Callback::new(move |to| page.set(to)));
+        view! { <div class="editor"><Field label="Content" value=part multiline=true /></div>{pager} }
+            .into_any()
+    })
+}
+
+/// The text, cut at line ends. There is always one part at least.
+fn parts(mut text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while let Some(line_end) = text.bytes().skip(PART_BYTES).position(|byte| byte == b'\n') {
+        let Some((part, rest)) =
+            text.split_at_checked(PART_BYTES + line_end + 1).filter(|(_, rest)| !rest.is_empty())
+        else {
+            break;
+        };
+        parts.push(part);
+        text = rest;
+    }
+    parts.push(text);
+    parts
 }

@@ -2,7 +2,7 @@
 
 use endue_core::endue::results::InboxItem;
 use endue_core::endue::{Tool, tools::ListInbox};
-use endue_core::{CallOptions, Error, Json as _};
+use endue_core::{CallOptions, Json as _};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
@@ -27,8 +27,8 @@ pub struct Inbox {
     prefix: StoredValue<String>,
     entries: Live<Entry>,
     caught_up: RwSignal<bool>,
-    /// Ends only in failure, or with a result of a shape that cannot be followed.
-    following: Load<Value>,
+    /// Ends only in failure.
+    following: Load<()>,
 }
 
 fn escaped(text: &str) -> String {
@@ -93,10 +93,8 @@ impl Inbox {
             })
         };
         let state = move || {
-            let is_quiet =
-                self.caught_up.get() && !self.following.has_failed() && self.following.get().is_none();
-            (!is_quiet)
-                .then(|| self.following.view("Checking for news…", |result| viewers::unexpected(&result)))
+            let is_quiet = self.caught_up.get() && !self.following.has_failed();
+            (!is_quiet).then(|| self.following.view("Checking for news…", |()| ().into_any()))
         };
         view! {
             <Page title="Inbox" back=("Your spaces", route::href(&["spaces"])) actions=ui::button("check", "Mark all as read", mark_all) narrow=true>
@@ -141,14 +139,14 @@ async fn collect(
     account: Account,
     (prefix, position): (String, String),
     caught_up: RwSignal<bool>,
-) -> Result<Value, Problem> {
+) -> Result<(), Problem> {
     let client = account.client(ListInbox::SPEC.access).await?;
     let mut inbox = match records::get::<Value>(&position).await {
         Some(checkpoint) => client.resume_inbox(&checkpoint.convert())?,
         None => client.watch_inbox(ListInbox::default())?,
     };
     caught_up.set(false);
-    let error: Error = loop {
+    loop {
         let next = if caught_up.get_untracked() {
             inbox.next().await.map(Some)
         } else {
@@ -162,12 +160,10 @@ async fn collect(
                 spawn_local(async move { records::add(&key, &Entry { item, read: false }).await });
             }
             Ok(None) => caught_up.set(true),
-            Err(error) => break error,
+            Err(error) => return Err(error.into()),
         }
         // These writes outlive the screen, and the database takes them in order.
         let (position, checkpoint) = (position.clone(), inbox.checkpoint().convert::<Value>());
         spawn_local(async move { records::put(&position, &checkpoint).await });
-    };
-    let strange = error.result.as_deref().filter(|_| error.code == endue_core::Code::InvalidResponse);
-    strange.and_then(|result| serde_json::from_str(result).ok()).ok_or_else(|| error.into())
+    }
 }

@@ -6,6 +6,7 @@ use leptos::task::spawn_local;
 
 use super::{Tone, busy, button, live, notice, toast};
 use crate::browser::tasks::{sleep, spawn_scoped};
+use crate::viewers::json_tree;
 
 /// A failure, in words for the person.
 #[derive(Clone, PartialEq)]
@@ -13,11 +14,13 @@ pub struct Problem {
     pub message: String,
     /// The write may have happened all the same.
     pub outcome_unknown: bool,
+    /// What the server sent, as JSON, if its shape was the problem.
+    pub result: Option<String>,
 }
 
 impl From<String> for Problem {
     fn from(message: String) -> Self {
-        Self { message, outcome_unknown: false }
+        Self { message, outcome_unknown: false, result: None }
     }
 }
 
@@ -108,7 +111,12 @@ impl<T: Clone + PartialEq + Send + Sync> Load<T> {
         let show: Box<dyn Fn(T) -> AnyView + Send> = Box::new(show);
         let state = move || match problem.get() {
             Some(problem) => {
-                notice(Tone::Danger, problem.message, button("refresh", "Try again", move || again.notify()))
+                let failure = notice(
+                    Tone::Danger,
+                    problem.message,
+                    button("refresh", "Try again", move || again.notify()),
+                );
+                (failure, problem.result.map(|result| json_tree(&result))).into_any()
             }
             None if value.read().is_none() => busy(waiting),
             None => ().into_any(),

@@ -4,8 +4,7 @@ use leptos::ev::Event;
 use leptos::prelude::*;
 use web_sys::HtmlIFrameElement;
 
-use super::table::{Table, table};
-use super::{json_tree, markdown, source};
+use super::{Table, json_tree, markdown, source, table};
 use crate::ui;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,6 +6,7 @@ mod file;
 mod highlight;
 mod json;
 mod markdown;
+mod rows;
 mod table;
 
 pub use code::{snippet, source};
@@ -13,4 +14,5 @@ pub use diff::diff;
 pub use file::{Format, image, text_file};
 pub use json::{details, folded, items_or_unexpected, json_tree, unexpected};
 pub use markdown::markdown;
-pub use table::{Table, table};
+pub use rows::Table;
+pub use table::table;

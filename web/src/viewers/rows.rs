@@ -1,0 +1,220 @@
+//! Rows and columns: read from CSV, TSV or JSON, put in order, and written as CSV.
+
+use csv::{ReaderBuilder, StringRecord};
+use endue_core::{Json, json::Kind};
+use std::cmp::Ordering;
+
+const SAMPLE_ROWS: usize = 50;
+
+pub struct Table {
+    /// Lines above the header.
+    pub notes: Vec<String>,
+    pub header: StringRecord,
+    pub rows: Vec<StringRecord>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sort {
+    pub column: usize,
+    pub descending: bool,
+}
+
+impl Table {
+    /// Spreadsheets in many countries write semicolons, so the first lines decide among `delimiters`.
+    pub fn parse(content: &str, delimiters: &[u8]) -> Self {
+        let records = |delimiter| {
+            let mut reader = ReaderBuilder::new();
+            reader.delimiter(delimiter).has_headers(false).flexible(true);
+            // Reading valid text from memory, with rows of any length, cannot fail.
+            reader.from_reader(content.as_bytes()).into_records().flatten().filter(|row| used_width(row) > 0)
+        };
+        // The right delimiter splits the most rows, and of two that do, the first of them more finely.
+        let fit = |&delimiter: &u8| {
+            let split: Vec<_> = records(delimiter)
+                .take(SAMPLE_ROWS)
+                .filter(|row| used_width(row) > 1)
+                .map(|row| row.len())
+                .collect();
+            (split.len(), split.first().copied())
+        };
+        let mut rows: Vec<_> =
+            records(delimiters.iter().copied().rev().max_by_key(fit).unwrap_or(b',')).collect();
+        // A title or a note above the table fills one cell only.
+        let header_at = rows.iter().take(SAMPLE_ROWS).position(|row| used_width(row) > 1);
+        let header_at =
+            header_at.filter(|at| rows.get(at + 1).is_some_and(|next| used_width(next) > 1)).unwrap_or(0);
+        let notes = rows.drain(..header_at).map(|row| row.as_slice().to_owned()).collect();
+        let header = if rows.is_empty() { StringRecord::new() } else { rows.remove(0) };
+        Self { notes, header, rows }
+    }
+
+    /// A list of JSON objects, with a column for each name that any of them has.
+    pub fn of_objects<J: Json>(objects: &J) -> Self {
+        let mut seen = J::object();
+        objects
+            .items()
+            .flat_map(|object| object.keys().items())
+            .for_each(|name| seen.insert(&name, J::null()));
+        let names: Vec<_> = seen.keys().items().collect();
+        let cell = |value: Option<J>| {
+            value
+                .filter(|value| value.kind() != Kind::Null)
+                .map(|value| value.to_plain_text())
+                .unwrap_or_default()
+        };
+        let rows = objects.items().map(|object| names.iter().map(|name| cell(object.entry(name))).collect());
+        Self { notes: Vec::new(), rows: rows.collect(), header: names.iter().map(J::to_plain_text).collect() }
+    }
+
+    /// CSV for a spreadsheet: with the mark that tells Excel it is UTF-8, and with formulas kept as text.
+    pub fn to_csv(&self) -> String {
+        let harmless = |cell: &str| {
+            let is_formula =
+                cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
+            if is_formula && !cell.parse::<f64>().is_ok_and(f64::is_finite) {
+                format!("'{cell}")
+            } else {
+                cell.to_owned()
+            }
+        };
+        let mut writer = csv::WriterBuilder::new().flexible(true).from_writer("\u{feff}".as_bytes().to_vec());
+        for row in std::iter::once(&self.header).chain(&self.rows) {
+            // Writing to memory cannot fail.
+            let _ = writer.write_record(row.iter().map(harmless));
+        }
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into()
+    }
+
+    pub fn width(&self) -> usize {
+        self.rows.iter().map(used_width).fold(used_width(&self.header), usize::max)
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().filter_map(move |row| row.get(column)).filter(|cell| !cell.trim().is_empty())
+    }
+
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.cells(column).next().is_some()
+            && self.cells(column).take(SAMPLE_ROWS).all(|cell| number(cell, false).is_some())
+    }
+
+    /// Whether a cell shows that the column writes 1.234,5. One such as `1,234` could be either.
+    fn has_decimal_commas(&self, column: usize) -> bool {
+        self.cells(column)
+            .filter(|cell| number(cell, true).is_some())
+            .filter_map(|cell| cell.rsplit_once(','))
+            .any(|(whole, fraction)| {
+                !fraction.contains('.')
+                    && (whole.contains('.') || fraction.bytes().filter(u8::is_ascii_digit).count() != 3)
+            })
+    }
+
+    /// The positions of the rows that hold `words`, in order. Empty cells come last either way.
+    pub fn arrange(&self, words: &str, sort: Option<Sort>) -> Vec<usize> {
+        let words = words.trim().to_lowercase();
+        let holds = |row: &StringRecord| {
+            words.is_empty()
+                || (row.as_slice().to_lowercase().contains(&words)
+                    && row.iter().any(|cell| cell.to_lowercase().contains(&words)))
+        };
+        let rows = self.rows.iter().enumerate().filter(|(_, row)| holds(row));
+        let Some(Sort { column, descending }) = sort else {
+            return rows.map(|(position, _)| position).collect();
+        };
+        let decimal_comma = self.has_decimal_commas(column);
+        let mut keyed: Vec<_> = rows
+            .map(|(position, row)| (Key::of(row.get(column).unwrap_or_default(), decimal_comma), position))
+            .collect();
+        keyed.sort_by(|(left, _), (right, _)| left.compare(right, descending));
+        keyed.into_iter().map(|(_, position)| position).collect()
+    }
+}
+
+#[derive(PartialEq, PartialOrd)]
+enum Key {
+    Number(f64),
+    Text(String),
+    Empty,
+}
+
+impl Key {
+    fn of(cell: &str, decimal_comma: bool) -> Self {
+        match cell.trim() {
+            "" => Self::Empty,
+            cell => number(cell, decimal_comma).map_or_else(|| Self::Text(cell.to_lowercase()), Self::Number),
+        }
+    }
+
+    fn compare(&self, other: &Self, descending: bool) -> Ordering {
+        let order = self.partial_cmp(other).unwrap_or(Ordering::Equal);
+        if descending && *self != Self::Empty && *other != Self::Empty { order.reverse() } else { order }
+    }
+}
+
+/// How many cells a row has, up to its last that is not blank.
+fn used_width(row: &StringRecord) -> usize {
+    row.len() - row.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
+}
+
+/// A number as spreadsheets write them: `-3.5`, `-$1,200`, `12%`, `1 234,5`.
+fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
+    let grouping = if decimal_comma { '.' } else { ',' };
+    let kept =
+        cell.chars().filter(|&sign| sign != grouping && !sign.is_whitespace() && !"$€£₩¥%".contains(sign));
+    let bare: String = kept.map(|sign| if sign == ',' { '.' } else { sign }).collect();
+    bare.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cells(table: &Table) -> Vec<Vec<&str>> {
+        std::iter::once(&table.header).chain(&table.rows).map(|row| row.iter().collect()).collect()
+    }
+
+    #[test]
+    fn files_as_spreadsheets_save_them_give_the_same_table() {
+        let expected = [["name", "note"], ["서울", "a, \"b\""]];
+        for content in [
+            "name,note\n서울,\"a, \"\"b\"\"\"",
+            "\u{feff}name,note\r\n서울,\"a, \"\"b\"\"\"\r\n\r\n",
+            "name;note\r서울;\"a, \"\"b\"\"\"\r",
+        ] {
+            assert_eq!(cells(&Table::parse(content, b",;")), expected, "{content:?}");
+        }
+    }
+
+    #[test]
+    fn numbers_sort_by_value_and_empty_cells_stay_last() {
+        let table = Table::parse("n\tx\n$1,200\t\n\ty\n9\t\n-3.5\t\nn/a\t", b"\t");
+        assert_eq!(table.arrange("", Some(Sort { column: 0, descending: false })), [3, 2, 0, 4, 1]);
+        assert_eq!(table.arrange("", Some(Sort { column: 0, descending: true })), [4, 0, 2, 3, 1]);
+    }
+
+    #[test]
+    fn titles_and_blank_rows_and_columns_are_no_part_of_the_table() {
+        let table = Table::parse("sep=;\nSales, by city\n\na;b;\n  \n1,5;2;\n;;\n", b",;");
+        assert_eq!(table.notes, ["sep=", "Sales, by city"]);
+        assert_eq!((table.width(), cells(&table)), (2, vec![vec!["a", "b", ""], vec!["1,5", "2", ""]]));
+    }
+
+    #[test]
+    fn a_column_decides_what_its_commas_and_points_mean() {
+        let ascending =
+            |content| Table::parse(content, b";").arrange("", Some(Sort { column: 0, descending: false }));
+        assert_eq!(ascending("n\n1.042\n79,80\n2\u{a0}000,5"), [1, 0, 2]);
+        assert_eq!(ascending("n\n1,042\n79.80\n1.042"), [2, 1, 0]);
+    }
+
+    #[test]
+    fn exported_formulas_stay_text_and_numbers_stay_numbers() {
+        let objects = serde_json::json!([{ "=a": "=1+1", "b": -2 }, { "b": " @x", "c": [1, 2] }]);
+        assert_eq!(Table::of_objects(&objects).to_csv(), "\u{feff}'=a,b,c\n'=1+1,-2,\n,' @x,\"[1,2]\"\n");
+    }
+
+    #[test]
+    fn a_filter_does_not_match_across_cells() {
+        assert_eq!(Table::parse("a,b\nfo,od\nFood,x", b",").arrange("food", None), [1]);
+    }
+}
