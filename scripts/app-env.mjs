@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { rustFlags } from "./wasm.mjs";
 
 /**
  * The environment in which Trunk builds the app. `erase_components` makes Leptos compile several times
@@ -11,6 +12,6 @@ export function appBuildEnv() {
     // Trunk reads this setting as a boolean and refuses the usual "1".
     ...(NO_COLOR && { NO_COLOR: "true" }),
     CARGO_TARGET_DIR: resolve(import.meta.dirname, "..", env.CARGO_TARGET_DIR ?? "target", "app"),
-    RUSTFLAGS: `${env.RUSTFLAGS ?? ""} --cfg erase_components`.trim(),
+    ...rustFlags("--cfg", "erase_components"),
   };
 }

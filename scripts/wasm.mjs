@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 export const root = resolve(import.meta.dirname, "..");
@@ -10,9 +11,22 @@ export const root = resolve(import.meta.dirname, "..");
  * Runs a tool from the project's root. Its output goes to stderr, which leaves stdout to npm.
  * @param {string} command
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
  */
-export function run(command, args) {
-  execFileSync(command, args, { cwd: root, stdio: ["ignore", 2, 2] });
+export function run(command, args, env) {
+  execFileSync(command, args, { cwd: root, env, stdio: ["ignore", 2, 2] });
+}
+
+/**
+ * The setting that gives rustc `flags`, and keeps the builder's home folder out of what is shipped.
+ * @param {string[]} flags
+ */
+export function rustFlags(...flags) {
+  const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
+  const own = process.env.RUSTFLAGS?.split(" ").filter(Boolean) ?? [];
+  return {
+    CARGO_ENCODED_RUSTFLAGS: [...own, ...flags, `--remap-path-prefix=${registry}=crates`].join("\x1f"),
+  };
 }
 
 /**
@@ -21,7 +35,10 @@ export function run(command, args) {
  * @param {Record<string, string>} modules Each module's name, with the stem of the file that Cargo writes.
  */
 export function buildWasm(crate, modules) {
-  run("cargo", ["build", "--release", "--locked", "--target", "wasm32-unknown-unknown", "--package", crate]);
+  run("cargo", ["build", "--release", "--locked", "--target", "wasm32-unknown-unknown", "--package", crate], {
+    ...process.env,
+    ...rustFlags(),
+  });
   const built = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "wasm32-unknown-unknown/release");
   for (const [name, stem] of Object.entries(modules)) {
     bind(join(built, `${stem}.wasm`), join(root, "target/wasm", name));

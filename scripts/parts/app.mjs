@@ -32,7 +32,7 @@ function filesAt(path) {
 
 /** @param {string[]} files */
 function digest(files) {
-  const hash = createHash("sha256").update([...flags, env.RUSTFLAGS].join(" "));
+  const hash = createHash("sha256").update([...flags, env.CARGO_ENCODED_RUSTFLAGS].join(" "));
   for (const file of files) hash.update(file).update(readFileSync(file));
   return hash.digest("hex");
 }
