@@ -26,7 +26,7 @@ from_conda() {
 }
 
 rust_is_ready() {
-  at_least 1.90.0 rustc &&
+  at_least 1.95.0 rustc &&
     [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] &&
     cargo clippy --version >/dev/null 2>&1 &&
     cargo fmt --version >/dev/null 2>&1
@@ -40,7 +40,7 @@ need_rust() {
       rust_is_ready && return
   fi
   from_conda rust rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 && rust_is_ready ||
-    fail "Rust 1.90 or later is needed. Install it from https://rustup.rs (or run 'rustup update'), then run 'rustup target add wasm32-unknown-unknown'."
+    fail "Rust 1.95 or later is needed. Install it from https://rustup.rs (or run 'rustup update'), then run 'rustup target add wasm32-unknown-unknown'."
 }
 
 # need_node MINIMUM
