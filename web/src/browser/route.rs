@@ -175,4 +175,14 @@ mod tests {
     fn an_empty_parameter_is_left_out() {
         assert_eq!(Route::parse("#/outputs/?q=x&page=2").with("q", "").href(), "#/outputs?page=2");
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_text_survives_in_an_address(segment in "\\PC{1,12}", value in "\\PC{0,12}") {
+            let route = Route::to(&["sites", &segment]).with("q", &value);
+            assert_eq!(Route::parse(&route.href()), route);
+        }
+    }
 }

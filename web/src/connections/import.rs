@@ -126,4 +126,19 @@ mod tests {
         assert!(parse("{\n\"a\": {},\n}").unwrap_err().contains("line 3"));
         assert!(parse("[]").unwrap_err().starts_with("No servers"));
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_damaged_import_never_quotes_its_secret(cut in 0..90_usize, junk in "\\PC{0,3}") {
+            let whole = r#"{"mcpServers":{"a":{"url":"https://a.example/mcp","headers":{"Authorization":"Bearer PLANTED"}}}}"#;
+            let (before, after) = whole.split_at(cut);
+            let refusals: Vec<String> = match parse(&format!("{before}{junk}{}", after.split_at(1).1)) {
+                Ok(servers) => servers.into_iter().filter_map(|(_, outcome)| outcome.err()).collect(),
+                Err(refusal) => vec![refusal],
+            };
+            assert!(refusals.iter().all(|refusal| !refusal.is_empty() && !refusal.contains("PLANTED")));
+        }
+    }
 }

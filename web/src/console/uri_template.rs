@@ -80,4 +80,15 @@ mod tests {
         }
         assert_eq!(variables("x://{id}{?q,n:3}"), [("id", true), ("q", false), ("n", false)]);
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_value_cannot_leave_its_place_in_any_template(template in "[a{}+?,*:1/한]{0,16}", value in "\\PC{0,8}") {
+            assert!(variables(&template).iter().all(|(name, _)| template.contains(name)));
+            assert!(!expand(&template, |_| Some(format!("{value}\n"))).contains('\n'));
+            assert!(!expand("{a}", |_| Some(value.clone())).contains(['/', '?', '#']));
+        }
+    }
 }

@@ -84,4 +84,14 @@ mod tests {
             pieces.iter().filter(|(class, _)| class.is_some()).map(|(_, text)| *text).collect();
         assert_eq!(coloured, ["let", r#""a \" // b""#, "12", "// 끝"]);
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_pieces_of_any_line_add_up_to_it(line in "[a1./#\"'`\\\\ 한😀-]{0,30}", name in "js|py|sql|rs") {
+            let pieces = Language::named(&name).unwrap().pieces(&line);
+            assert_eq!(pieces.iter().map(|(_, text)| *text).collect::<String>(), line);
+        }
+    }
 }

@@ -217,4 +217,20 @@ mod tests {
     fn a_filter_does_not_match_across_cells() {
         assert_eq!(Table::parse("a,b\nfo,od\nFood,x", b",").arrange("food", None), [1]);
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn any_text_makes_a_table_that_sorts_and_exports_no_formula(content in "[a1,;.\"=@ 한\t\r\n-]{0,80}") {
+            let table = Table::parse(&content, b",;\t");
+            let order = table.arrange("", Some(Sort { column: 0, descending: true }));
+            assert_eq!(order.len(), table.rows.len());
+            let exported = table.to_csv();
+            let mut reader = ReaderBuilder::new();
+            for row in reader.has_headers(false).flexible(true).from_reader(exported.as_bytes()).records() {
+                assert!(row.unwrap().iter().all(|cell| !cell.trim_start().starts_with(['=', '@'])));
+            }
+        }
+    }
 }

@@ -1,10 +1,8 @@
 //! `serde_json::Value` as a document, for native hosts and for results that leave their host.
 
-use std::sync::LazyLock;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use regex_lite::{Captures, Regex};
+use regex_lite::Regex;
 use serde_json::{Map, Value};
 
 use super::{Bytes, Json, Kind};
@@ -13,18 +11,42 @@ use super::{Bytes, Json, Kind};
 /// The 2,048 halves are parked at the end of the last private-use plane until `join` pairs them.
 const PARKED_HALVES: u32 = 0x10_F800;
 const FIRST_HALF: u32 = 0xD800;
+const AFTER_HALVES: u32 = 0xE000;
 
-fn park_halves(json: &str) -> Option<String> {
-    static ESCAPE: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u(d[89a-f]..)|\\.").ok());
-    let parked = ESCAPE.as_ref()?.replace_all(json, |escape: &Captures| {
-        let half = escape.get(1).and_then(|digits| u32::from_str_radix(digits.as_str(), 16).ok());
-        match half.and_then(|half| char::from_u32(half - FIRST_HALF + PARKED_HALVES)) {
-            Some(parked) => parked.to_string(),
-            None => escape.get(0).map_or("", |whole| whole.as_str()).to_owned(),
+fn park_halves(json: &str) -> String {
+    let half_at = |text: &str| {
+        let unit = u32::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok()?;
+        (FIRST_HALF..AFTER_HALVES).contains(&unit).then_some(unit)
+    };
+    let (mut parked, mut rest) = (Vec::new(), json);
+    // Cutting at each half lets `mend` put the whole pairs together again.
+    while let Some((plain, escape)) = rest.find('\\').and_then(|at| rest.split_at_checked(at)) {
+        let half = half_at(escape).and_then(|unit| char::from_u32(unit - FIRST_HALF + PARKED_HALVES));
+        let length = if half.is_some() { 6 } else { 2 };
+        let Some((escape, after)) = escape.split_at_checked(length) else { break };
+        parked.extend([plain.into(), half.map_or_else(|| escape.into(), String::from)]);
+        rest = after;
+    }
+    parked.push(rest.into());
+    mend(parked.iter().map(String::as_str), "")
+}
+
+/// Joins pieces of text, pairing the halves that meet at a seam.
+fn mend<'a>(pieces: impl Iterator<Item = &'a str>, separator: &str) -> String {
+    let mut joined = String::new();
+    for (index, piece) in pieces.enumerate() {
+        joined.push_str(if index == 0 { "" } else { separator });
+        let mut rest = piece.chars();
+        match joined.chars().next_back().zip(rest.next()).and_then(|(a, b)| pair_halves(a, b)) {
+            Some(whole) => {
+                joined.pop();
+                joined.push(whole);
+                joined.push_str(rest.as_str());
+            }
+            None => joined.push_str(piece),
         }
-    });
-    Some(parked.into_owned())
+    }
+    joined
 }
 
 fn pair_halves(before: char, after: char) -> Option<char> {
@@ -147,7 +169,7 @@ impl Json for Value {
 
     fn parse(&self) -> Option<Self> {
         let text = self.as_str()?;
-        serde_json::from_str(text).ok().or_else(|| serde_json::from_str(&park_halves(text)?).ok())
+        serde_json::from_str(text).ok().or_else(|| serde_json::from_str(&park_halves(text)).ok())
     }
 
     fn stringify(&self) -> Option<Self> {
@@ -155,20 +177,7 @@ impl Json for Value {
     }
 
     fn join(&self, separator: &'static str) -> Self {
-        let mut joined = String::new();
-        for (index, piece) in self.as_array().into_iter().flatten().filter_map(Value::as_str).enumerate() {
-            joined.push_str(if index == 0 { "" } else { separator });
-            let mut rest = piece.chars();
-            match joined.chars().next_back().zip(rest.next()).and_then(|(a, b)| pair_halves(a, b)) {
-                Some(whole) => {
-                    joined.pop();
-                    joined.push(whole);
-                    joined.push_str(rest.as_str());
-                }
-                None => joined.push_str(piece),
-            }
-        }
-        joined.into()
+        mend(self.as_array().into_iter().flatten().filter_map(Value::as_str), separator).into()
     }
 
     fn contains(&self, needle: &str) -> bool {
