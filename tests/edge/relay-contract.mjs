@@ -131,7 +131,7 @@ export function testRelayContract(start) {
   });
 
   test("refuses a bad target, another page and an oversized request", async (t) => {
-    const { send, seen, url } = await setUp(t);
+    const { send, seen, url, origin } = await setUp(t);
     for (const target of ["", "not a url", "data:,x", url.replace("//", "//user:secret@")]) {
       assert.deepEqual(outcome(await send("/", { headers: { "relay-url": target } })), [400, "refused"]);
     }
@@ -139,9 +139,21 @@ export function testRelayContract(start) {
       403,
       "refused",
     ]);
-    const oversized = new Uint8Array(8 * 2 ** 20 + 1);
-    for (const body of [oversized, ReadableStream.from([oversized])]) {
-      assert.deepEqual(outcome(await send("/", { body, duplex: "half" })), [413, "refused"]);
+    // The relay may hang up on the rest of an upload, so nothing is written past what it has to see.
+    const size = 8 * 2 ** 20 + 1;
+    for (const [length, written] of [
+      [{ "content-length": size }, 1],
+      [{}, size],
+    ]) {
+      const upload = httpRequest(`${origin}/relay`, {
+        method: "POST",
+        agent: false,
+        headers: { "relay-url": url, ...length },
+      });
+      upload.on("error", () => {}).write(new Uint8Array(written));
+      const [{ statusCode, headers }] = await once(upload, "response");
+      upload.destroy();
+      assert.deepEqual([statusCode, headers["relay-error"]], [413, "refused"]);
     }
     assert.equal(seen.length, 0);
   });

@@ -14,7 +14,7 @@ export function testSiteContract(start) {
     );
     assert.equal(page.headers.get("cache-control"), "no-cache");
 
-    const wasm = await fetch(origin + /"(\/[^"]+\.wasm)"/.exec(html)[1], { method: "HEAD" });
+    const wasm = await fetch(origin + /(\/[\w-]+\.wasm)/.exec(html)[1], { method: "HEAD" });
     assert.equal(wasm.headers.get("content-type"), "application/wasm");
     assert.match(wasm.headers.get("cache-control"), /immutable/);
     const frame = await fetch(`${origin}/frame.html`);
