@@ -28,6 +28,8 @@ async function timed(work) {
   return performance.now() - started;
 }
 
+const signed = (milliseconds) => `${milliseconds < 0 ? "" : "+"}${milliseconds.toFixed(1)}`;
+
 /** Each contender's median time, with their order rotated from round to round. */
 async function race(rounds, contenders) {
   const times = contenders.map(() => []);
@@ -77,7 +79,7 @@ async function relayRows(scope) {
   const rows = [];
   for (const shape of CASES) {
     const [direct, ...relayed] = await race(shape.rounds, callers(shape));
-    const added = relayed.map((time) => `+${(time - direct).toFixed(1)}`);
+    const added = relayed.map((time) => signed(time - direct));
     rows.push(row(`relay, ${shape.name}, ms`, direct.toFixed(1), ...added));
   }
   const inTurn = async (call) => {
@@ -114,12 +116,7 @@ async function gatewayRow(scope) {
   // An agent that takes a moment, so that the answer comes as an event and is not there already.
   await worker.sandbox.configure({ answerMs: 30 });
   const [alone, through] = await race(60, [direct, throughGateway]);
-  return row(
-    "gateway, question to streamed answer, ms",
-    alone.toFixed(1),
-    "",
-    `+${(through - alone).toFixed(1)}`,
-  );
+  return row("gateway, question to streamed answer, ms", alone.toFixed(1), "", signed(through - alone));
 }
 
 export async function measure() {

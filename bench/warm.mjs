@@ -9,8 +9,8 @@ const ROWS = [
   ["40 KB JSON", "40000-ascii-json", 300],
   ["40 KB JSON, Korean", "40000-korean-json", 300],
   ["40 KB SSE", "40000-ascii-sse", 300],
-  ["1 MB JSON", "1000000-ascii-json", 15],
-  ["1 MB SSE, Korean", "1000000-korean-sse", 15],
+  ["1 MB JSON", "1000000-ascii-json", 60],
+  ["1 MB SSE, Korean", "1000000-korean-sse", 60],
   ["`tools/list` of 500", undefined, 30],
 ];
 

@@ -9,6 +9,7 @@ import { unstable_startWorker as startWorker } from "wrangler";
 import { launch } from "../support/chromium.mjs";
 import { installed, serveFolder } from "../support/installed.mjs";
 import { startLocalServer } from "../support/local-server.mjs";
+import { serve } from "../support/serve.mjs";
 
 const server = await startLocalServer({
   cors: true,
@@ -98,6 +99,15 @@ test("a plain module script, under a CSP without unsafe-eval", { timeout: 60_000
   await write("plain.js", `${BY_PATH}${MAIN}${show("main()")}`);
   await write("plain.html", page("plain.js"));
   await assertPageWorks(`${origin}/plain.html`);
+});
+
+test("a page whose server does not know wasm's media type", { timeout: 60_000 }, async (t) => {
+  const ignorant = await serve(async (request) => {
+    const response = await fetch(origin + new URL(request.url).pathname);
+    return request.url.endsWith(".wasm") ? new Response(response.body) : response;
+  });
+  t.after(ignorant.close);
+  await assertPageWorks(new URL("/plain.html", ignorant.url).href);
 });
 
 test("a Web Worker", { timeout: 60_000 }, async () => {
