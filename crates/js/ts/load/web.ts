@@ -8,10 +8,8 @@ let compiling: Promise<WebAssembly.Module> | undefined;
 async function compile(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL("../MODULE.wasm", import.meta.url));
   if (!response.ok) throw new Error(`HTTP ${response.status} for ${response.url}`);
-  // Streaming takes less CPU, but only from a server that knows wasm's media type.
-  if (response.headers.get("content-type") === "application/wasm")
-    return WebAssembly.compileStreaming(response);
-  return WebAssembly.compile(await response.arrayBuffer());
+  // Functions are compiled on first use, so this only validates, which is less work than a thread.
+  return new WebAssembly.Module(await response.arrayBuffer());
 }
 
 export async function load(instantiate: Instantiate): Promise<void> {
