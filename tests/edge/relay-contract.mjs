@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { request as httpRequest } from "node:http";
+import { Agent, request as httpRequest } from "node:http";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { until, upstream } from "./support.mjs";
 
 /** `start(t, target)` gives the origin of a relay that may reach `target`. */
-export function testRelayContract(start) {
+export function testRelayContract(start, { answersEarly = true } = {}) {
   async function setUp(t, handle) {
     const server = await upstream(t, handle);
     const origin = await start(t, server.url);
@@ -140,6 +140,7 @@ export function testRelayContract(start) {
       "refused",
     ]);
     // The relay may hang up on the rest of an upload, so nothing is written past what it has to see.
+    // Trunk's proxy passes a reply on only once the upload has ended.
     const size = 8 * 2 ** 20 + 1;
     for (const [length, written] of [
       [{ "content-length": size }, 1],
@@ -147,10 +148,12 @@ export function testRelayContract(start) {
     ]) {
       const upload = httpRequest(`${origin}/relay`, {
         method: "POST",
-        agent: false,
+        agent: new Agent({ keepAlive: true }),
+        signal: AbortSignal.timeout(60_000),
         headers: { "relay-url": url, ...length },
       });
       upload.on("error", () => {}).write(new Uint8Array(written));
+      if (!answersEarly) upload.end(new Uint8Array(size - written));
       const [{ statusCode, headers }] = await once(upload, "response");
       upload.destroy();
       assert.deepEqual([statusCode, headers["relay-error"]], [413, "refused"]);

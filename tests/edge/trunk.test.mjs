@@ -40,7 +40,7 @@ after(async () => {
 const origin = `http://localhost:${port}`;
 await until(() => fetch(`${origin}/config.json`).catch(() => false));
 
-testRelayContract(() => origin);
+testRelayContract(() => origin, { answersEarly: false });
 
 test("a foreign Host is refused through Trunk's port too", async (t) => {
   const target = await upstream(t);
