@@ -239,6 +239,19 @@ test("an upload keeps its bytes, asks before it replaces a file, and names what 
   assert.equal(await download(page), "\ufeffcity;count\r\n서울;2\r\n부산;3\r\n");
 });
 
+test("dates sort by time, and a column that could be read both ways asks which", async (t) => {
+  const { page } = await openSandbox(t, { at: "#/outputs" });
+  await upload(page, "Upload", "due.csv", "task,due\nb,02/01/2027\na,01/02/2027\nc,11/11/2026\n");
+  await button(page, "Save").click();
+  await button(page, "due").click();
+  const tasks = () => page.locator("tbody td:first-child").allInnerTexts();
+  await see(page, "tells the day from the month in “02/01/2027”");
+  await eventually(tasks, ["c", "a", "b"]);
+  await field(page, "The day comes first").check();
+  await eventually(tasks, ["c", "b", "a"]);
+  await inspect(page, "output-dates");
+});
+
 test("an answer can be saved as an output, once, even if the reply is lost", async (t) => {
   const { page, sandbox } = await openSandbox(t);
   await sandbox.inject({ tool: "save_output", drop: true, afterRun: true });

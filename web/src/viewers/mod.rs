@@ -1,5 +1,6 @@
 //! Ways to show content that others wrote. None of them ever turns it into markup of the app's page.
 
+mod cells;
 mod code;
 mod diff;
 mod file;

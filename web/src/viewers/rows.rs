@@ -2,7 +2,8 @@
 
 use csv::{ReaderBuilder, StringRecord};
 use endue_core::{Json, json::Kind};
-use std::cmp::Ordering;
+
+use super::cells::{self, Key, Notation};
 
 const SAMPLE_ROWS: usize = 50;
 
@@ -17,6 +18,8 @@ pub struct Table {
 pub struct Sort {
     pub column: usize,
     pub descending: bool,
+    /// How to read dates that their column leaves ambiguous.
+    pub day_first: bool,
 }
 
 impl Table {
@@ -94,19 +97,11 @@ impl Table {
     }
 
     pub fn is_numeric(&self, column: usize) -> bool {
-        self.cells(column).next().is_some()
-            && self.cells(column).take(SAMPLE_ROWS).all(|cell| number(cell, false).is_some())
+        self.cells(column).next().is_some() && self.cells(column).take(SAMPLE_ROWS).all(cells::is_number)
     }
 
-    /// Whether a cell shows that the column writes 1.234,5. One such as `1,234` could be either.
-    fn has_decimal_commas(&self, column: usize) -> bool {
-        self.cells(column)
-            .filter(|cell| number(cell, true).is_some())
-            .filter_map(|cell| cell.rsplit_once(','))
-            .any(|(whole, fraction)| {
-                !fraction.contains('.')
-                    && (whole.contains('.') || fraction.bytes().filter(u8::is_ascii_digit).count() != 3)
-            })
+    pub fn ambiguous_date(&self, column: usize) -> Option<&str> {
+        cells::ambiguous_date(&self.cells(column).collect::<Vec<_>>())
     }
 
     /// The positions of the rows that hold `words`, in order. Empty cells come last either way.
@@ -118,51 +113,21 @@ impl Table {
                     && row.iter().any(|cell| cell.to_lowercase().contains(&words)))
         };
         let rows = self.rows.iter().enumerate().filter(|(_, row)| holds(row));
-        let Some(Sort { column, descending }) = sort else {
+        let Some(Sort { column, descending, day_first }) = sort else {
             return rows.map(|(position, _)| position).collect();
         };
-        let decimal_comma = self.has_decimal_commas(column);
+        let notation = Notation::of(&self.cells(column).collect::<Vec<_>>(), day_first);
         let mut keyed: Vec<_> = rows
-            .map(|(position, row)| (Key::of(row.get(column).unwrap_or_default(), decimal_comma), position))
+            .map(|(position, row)| (Key::of(row.get(column).unwrap_or_default(), notation), position))
             .collect();
         keyed.sort_by(|(left, _), (right, _)| left.compare(right, descending));
         keyed.into_iter().map(|(_, position)| position).collect()
     }
 }
 
-#[derive(PartialEq, PartialOrd)]
-enum Key {
-    Number(f64),
-    Text(String),
-    Empty,
-}
-
-impl Key {
-    fn of(cell: &str, decimal_comma: bool) -> Self {
-        match cell.trim() {
-            "" => Self::Empty,
-            cell => number(cell, decimal_comma).map_or_else(|| Self::Text(cell.to_lowercase()), Self::Number),
-        }
-    }
-
-    fn compare(&self, other: &Self, descending: bool) -> Ordering {
-        let order = self.partial_cmp(other).unwrap_or(Ordering::Equal);
-        if descending && *self != Self::Empty && *other != Self::Empty { order.reverse() } else { order }
-    }
-}
-
 /// How many cells a row has, up to its last that is not blank.
 fn used_width(row: &StringRecord) -> usize {
     row.len() - row.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
-}
-
-/// A number as spreadsheets write them: `-3.5`, `-$1,200`, `12%`, `1 234,5`.
-fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
-    let grouping = if decimal_comma { '.' } else { ',' };
-    let kept =
-        cell.chars().filter(|&sign| sign != grouping && !sign.is_whitespace() && !"$€£₩¥%".contains(sign));
-    let bare: String = kept.map(|sign| if sign == ',' { '.' } else { sign }).collect();
-    bare.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 #[cfg(test)]
@@ -188,8 +153,14 @@ mod tests {
     #[test]
     fn numbers_sort_by_value_and_empty_cells_stay_last() {
         let table = Table::parse("n\tx\n$1,200\t\n\ty\n9\t\n-3.5\t\nn/a\t", b"\t");
-        assert_eq!(table.arrange("", Some(Sort { column: 0, descending: false })), [3, 2, 0, 4, 1]);
-        assert_eq!(table.arrange("", Some(Sort { column: 0, descending: true })), [4, 0, 2, 3, 1]);
+        assert_eq!(
+            table.arrange("", Some(Sort { column: 0, descending: false, day_first: false })),
+            [3, 2, 0, 4, 1]
+        );
+        assert_eq!(
+            table.arrange("", Some(Sort { column: 0, descending: true, day_first: false })),
+            [4, 0, 2, 3, 1]
+        );
     }
 
     #[test]
@@ -197,14 +168,6 @@ mod tests {
         let table = Table::parse("sep=;\nSales, by city\n\na;b;\n  \n1,5;2;\n;;\n", b",;");
         assert_eq!(table.notes, ["sep=", "Sales, by city"]);
         assert_eq!((table.width(), cells(&table)), (2, vec![vec!["a", "b", ""], vec!["1,5", "2", ""]]));
-    }
-
-    #[test]
-    fn a_column_decides_what_its_commas_and_points_mean() {
-        let ascending =
-            |content| Table::parse(content, b";").arrange("", Some(Sort { column: 0, descending: false }));
-        assert_eq!(ascending("n\n1.042\n79,80\n2\u{a0}000,5"), [1, 0, 2]);
-        assert_eq!(ascending("n\n1,042\n79.80\n1.042"), [2, 1, 0]);
     }
 
     #[test]
@@ -224,7 +187,7 @@ mod tests {
         #[test]
         fn any_text_makes_a_table_that_sorts_and_exports_no_formula(content in "[a1,;.\"=@ 한\t\r\n-]{0,80}") {
             let table = Table::parse(&content, b",;\t");
-            let order = table.arrange("", Some(Sort { column: 0, descending: true }));
+            let order = table.arrange("", Some(Sort { column: 0, descending: true, day_first: false }));
             assert_eq!(order.len(), table.rows.len());
             let exported = table.to_csv();
             let mut reader = ReaderBuilder::new();

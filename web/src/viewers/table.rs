@@ -19,14 +19,26 @@ pub fn table(table: Table) -> AnyView {
         text::filled(&table.notes.join("\n")).map(|notes| view! { <p class="typed muted">{notes}</p> });
     let (table, classes) = (StoredValue::new(table), StoredValue::new(classes));
     let (words, sort, page) = (RwSignal::new(String::new()), RwSignal::new(None::<Sort>), RwSignal::new(1));
-    let order = Memo::new(move |_| table.read_value().arrange(&words.read(), sort.get()));
+    let day_first = RwSignal::new(false);
+    let order = Memo::new(move |_| {
+        let sort = sort.get().map(|sort| Sort { day_first: day_first.get(), ..sort });
+        table.read_value().arrange(&words.read(), sort)
+    });
+    let which_is_the_day = ui::live(move || {
+        let table = table.read_value();
+        let doubt = sort.get().and_then(|sort| table.ambiguous_date(sort.column)).map(|date| {
+            let why = format!("Nothing in this column tells the day from the month in “{date}”.");
+            ui::notice(Tone::Warning, why, ui::checkbox("The day comes first", day_first))
+        });
+        doubt.into_any()
+    });
 
     let heading = |(column, class): (usize, Option<&'static str>)| {
         let descending = move || sort.get().filter(|sort| sort.column == column).map(|sort| sort.descending);
         let direction =
             move || descending().map(|descending| if descending { "descending" } else { "ascending" });
         let turn = move |_| {
-            sort.set(Some(Sort { column, descending: untrack(descending) == Some(false) }));
+            sort.set(Some(Sort { column, descending: untrack(descending) == Some(false), day_first: false }));
             page.set(1);
         };
         let label = table
@@ -77,6 +89,7 @@ pub fn table(table: Table) -> AnyView {
                 <span class="muted small" role="status">{summary}</span>
             </div>
             {(width > MAX_COLUMNS).then(|| ui::notice(Tone::Info, cut, ()))}
+            {which_is_the_day}
             <div class="framed" tabindex="0">
                 <table class="data">
                     <thead><tr>{classes.get_value().into_iter().enumerate().map(heading).collect_view()}</tr></thead>
