@@ -14,6 +14,7 @@ import {
   see,
   send,
 } from "../support/browser.mjs";
+import { serve } from "../support/serve.mjs";
 
 const HOUR = 3_600_000;
 const answers = (page) => button(page, "Copy answer");
@@ -142,17 +143,22 @@ test("a run that fails says so", async (t) => {
 });
 
 test("eight slow asks at once queue in sight, and leave the rest of the app working", async (t) => {
-  const { page, context, sandbox } = await openSandbox(t, { sandbox: { slowMs: 100 } });
-  // Holding the runs here, and not for a fixed time, keeps the test independent of the machine's speed.
+  // A server in front of the sandbox holds each run's real connection until the test lets it go.
   const { promise: released, resolve: release } = Promise.withResolvers();
   let open = 0;
-  await context.route("**/relay", async (route) => {
-    if (route.request().postData()?.includes("invoke_agent")) {
-      open++;
-      await released;
-    }
-    await route.continue();
-  });
+  async function prepare(context, { config, sandbox }) {
+    const holding = await serve(async (request) => {
+      if ((await request.clone().text()).includes("invoke_agent")) {
+        open++;
+        await released;
+      }
+      return sandbox(request);
+    });
+    t.after(holding.close);
+    const json = { ...config, sandbox: { ...config.sandbox, endue: holding.url } };
+    await context.route("**/config.json", (route) => route.fulfill({ json }));
+  }
+  const { page, sandbox } = await openSandbox(t, { sandbox: { slowMs: 100 }, prepare });
   for (let number = 1; number <= 8; number++) await ask(page, "Research Analyst", `Question ${number}`);
   await see(page, /^Queued$/);
   await link(page, "Outputs").click();

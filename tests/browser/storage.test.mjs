@@ -126,6 +126,30 @@ test("with a full quota, the answer is shown and can still be exported", async (
   assert.match((await downloaded(page, () => button(page, "Markdown").click())).text, /Still working\?/);
 });
 
+test("storage that fills up as a message leaves does not go on saying that it was never sent", async (t) => {
+  const { page, sandbox } = await openSandbox(t);
+  await converse(page);
+  await page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    let isFull = false;
+    IDBObjectStore.prototype.put = function (text, key) {
+      isFull ||= text.includes('"sending"');
+      if (isFull) throw new DOMException("Full", "QuotaExceededError");
+      return put.call(this, text, key);
+    };
+  });
+  await send(page, "Paid for");
+  await see(page.locator(".prose"), "Paid for");
+  await see(page, "storage is full");
+
+  await page.reload();
+  await see(page, "Still working?");
+  await page.locator(".busy").first().waitFor({ state: "detached" });
+  assert.equal(await page.getByText("Not sent").count(), 0);
+  assert.equal(await field(page, "Message").inputValue(), "");
+  assert.equal((await sandbox.runs()).length, 2);
+});
+
 test("a conversation of 2,000 messages is shown a page at a time", async (t) => {
   const stored = fixture("storage-1");
   const { records } = stored.database;

@@ -67,6 +67,7 @@ pub fn ask(account: Account, address: Address, question: Question, stored: impl 
         let slot = SLOTS.with(Slots::clone).acquire(&host(), SLOT_LEASE_MS, &|| {}).await;
         // Stored before it is true, so that a turn found queued after a reload has surely not been sent.
         run.record((State::Sending, None)).await;
+        records::discard_if_outdated(&run.key()).await;
         run.follow(Step::Send(text, slot)).await;
     });
 }

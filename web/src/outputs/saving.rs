@@ -2,7 +2,7 @@
 
 use endue_core::endue::tools::{ListOutputs, SaveOutput};
 use leptos::prelude::*;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use sha2::{Digest, Sha256};
 
 use super::reading::{Content, read};
 use crate::account::Account;
@@ -15,9 +15,7 @@ pub const MAX_BYTES: usize = 900 * 1024;
 pub const PATH_HINT: &str = "Folders and a file name. The extension sets the format.";
 
 pub fn fingerprint(text: &str) -> String {
-    let mut hasher = DefaultHasher::new();
-    text.hash(&mut hasher);
-    hasher.finish().to_string()
+    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::PostAddress;
 use crate::account::{self, Account};
 use crate::browser::route;
-use crate::storage::drafts::Draft;
+use crate::storage::drafts::{Attempt, Draft};
 use crate::ui::{self, Field, Load, Tone, Write, text};
 
 #[derive(Clone, Copy)]
@@ -32,12 +32,8 @@ impl CommentForm {
 
     pub fn view(self, reply_to: Option<String>) -> AnyView {
         let Self { account, write, .. } = self;
-        let PostAddress { handle, post } = self.address.get_value();
-        let draft = Draft::new(&format!(
-            "{}/sites/{handle}/{post}/{}",
-            account.id(),
-            reply_to.as_deref().unwrap_or_default()
-        ));
+        let place = self.place(reply_to.as_deref());
+        let draft = Draft::new(&place);
         let (typed, is_reply) = (draft.text, reply_to.is_some());
 
         let max_characters = account::max_characters::<CommentOnSitePost>("text").unwrap_or(usize::MAX);
@@ -53,14 +49,22 @@ impl CommentForm {
                 links::MAX_COMMENT_LINKS
             )
         });
+        // An emptied box ends the doubt: what is typed next is another comment.
+        let is_blank = Memo::new(move |_| used.get().0 == 0);
+        let may_be_posted = Memo::new(move |_| {
+            if is_blank.get() {
+                Attempt::abandon(&place);
+            }
+            !write.is_running() && Attempt::is_open(&place)
+        });
         let submit = move || self.post(draft.clone(), reply_to.clone());
-        let verb = move || match (write.outcome_unknown(), is_reply) {
+        let verb = move || match (may_be_posted.get(), is_reply) {
             (true, _) => "Post it again anyway",
             (false, true) => "Post reply",
             (false, false) => "Post comment",
         };
         let look_first = move || {
-            write.outcome_unknown().then(|| {
+            may_be_posted.get().then(|| {
                 ui::notice(
                     Tone::Warning,
                     "It may have been posted. Look for it in the comments before you post it again.",
@@ -82,21 +86,30 @@ impl CommentForm {
                 <div class="row wrap end">
                     <div class="spread">{card}</div>
                     {is_reply.then(|| view! { <button type="button" class="button" on:click=move |_| self.replying_to.set(None)>"Cancel"</button> })}
-                    <button class="button primary" disabled=move || used.get().0 == 0 || is_over() || write.is_running()>{verb}</button>
+                    <button class="button primary" disabled=move || is_blank.get() || is_over() || write.is_running()>{verb}</button>
                 </div>
             </form>
         }
         .into_any()
     }
 
+    fn place(self, reply_to: Option<&str>) -> String {
+        let PostAddress { handle, post } = &*self.address.read_value();
+        format!("{}/sites/{handle}/{post}/{}", self.account.id(), reply_to.unwrap_or_default())
+    }
+
     fn post(self, draft: Draft, reply_to: Option<String>) {
         let PostAddress { handle, post } = self.address.get_value();
-        let with_card = self.with_card.get();
+        let (place, with_card) = (self.place(reply_to.as_deref()), self.with_card.get());
         let (text, is_reply) = (draft.text.get().trim().to_owned(), reply_to.is_some());
         self.write.run(async move {
             let agent_card = if with_card { self.account.identity.signed_card().await? } else { None };
+            let (was_in_doubt, attempt) = (Attempt::is_open(&place), Attempt::of(&place, &text));
             let posted =
                 self.account.call(CommentOnSitePost { handle, post, text, reply_to, agent_card }).await;
+            if !posted.as_ref().is_err_and(|problem| problem.outcome_unknown || was_in_doubt) {
+                attempt.close();
+            }
             // After a lost reply too, so that the person can see whether it arrived.
             self.page.refresh();
             posted?;

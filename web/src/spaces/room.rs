@@ -119,7 +119,7 @@ fn post_form(
             PostToRoom { text: text.clone(), client_message_id: Some(attempt.id.clone()), ..post.clone() };
         write.run(async move {
             account.call(post).await?;
-            attempt.succeeded();
+            attempt.close();
             // The person may have gone on typing.
             if typed.try_get_untracked().is_none_or(|typed| typed.trim() == text) {
                 draft.clear();

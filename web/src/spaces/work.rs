@@ -86,7 +86,7 @@ fn start_form(account: Account, RoomAddress { space_id, room_id }: RoomAddress) 
             })?;
             records::put(&format!("{}{id}", prefix(account, &space_id)), &Started { title, at: time::now() })
                 .await;
-            attempt.succeeded();
+            attempt.close();
             drafts.iter().for_each(Draft::clear);
             Route::to(&["spaces", &space_id, "work", &id]).go();
             Ok(())

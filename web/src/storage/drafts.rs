@@ -44,15 +44,16 @@ impl Draft {
     }
 }
 
-/// The idempotency key of a write: the same for the same content, through reloads, until it succeeds.
+/// A write that may have happened, remembered through reloads until its outcome is known.
 pub struct Attempt {
     key: String,
+    /// An idempotency key: the same for the same content.
     pub id: String,
 }
 
 impl Attempt {
     pub fn of(place: &str, content: &str) -> Self {
-        let key = format!("attempt/{place}");
+        let key = attempt_key(place);
         let earlier = settings::get(&key).and_then(|stored| {
             stored.split_once(' ').filter(|(_, earlier)| *earlier == content).map(|(id, _)| id.to_owned())
         });
@@ -61,9 +62,21 @@ impl Attempt {
         Self { key, id }
     }
 
-    pub fn succeeded(self) {
+    pub fn is_open(place: &str) -> bool {
+        settings::get(&attempt_key(place)).is_some()
+    }
+
+    pub fn abandon(place: &str) {
+        forget(&attempt_key(place));
+    }
+
+    pub fn close(self) {
         forget(&self.key);
     }
+}
+
+fn attempt_key(place: &str) -> String {
+    format!("attempt/{place}")
 }
 
 fn forget(key: &str) {

@@ -58,6 +58,13 @@ pub async fn remove(prefixes: &[String]) {
     prefixes.iter().for_each(|prefix| live::announce(prefix));
 }
 
+/// Removes the stored copy of a record whose latest change could not be stored, where that copy would mislead.
+pub async fn discard_if_outdated(key: &str) {
+    if unsaved(key).is_some() {
+        database::remove(&[key.into()]).await.unwrap_or_else(report_unsaved);
+    }
+}
+
 fn unsaved(key: &str) -> Option<String> {
     UNSAVED.with_borrow(|unsaved| unsaved.get(key).cloned())
 }

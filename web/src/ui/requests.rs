@@ -157,10 +157,6 @@ impl Write {
         self.running.get()
     }
 
-    pub fn outcome_unknown(self) -> bool {
-        self.problem.read().as_ref().is_some_and(|problem| problem.outcome_unknown)
-    }
-
     /// Why the last attempt failed, if it did.
     pub fn failure(self) -> AnyView {
         live(move || self.problem.get().map(|problem| notice(Tone::Danger, problem.message, ())).into_any())
