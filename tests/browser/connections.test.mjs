@@ -74,6 +74,51 @@ test("Exayard: OAuth sign-in from the first screen, through a reload, and a chan
   await see(page, "Not signed in");
 });
 
+test("a client of one's own signs in without registering, and Traffic lists the sign-in's requests", async (t) => {
+  const { page, sandbox } = await openSandbox(t, { sandbox: { skipConsent: true } });
+  await addConnection(page, {
+    ...SANDBOX,
+    oauth: true,
+    Company: "org_northside",
+    "Client id": "sandbox-app",
+  });
+  await sandbox.inject({ path: "/token", status: 400 });
+  await button(page, "Sign in").click();
+  await see(page, "step 4 of 4");
+  await tab(page, "Traffic");
+  await button(page, "Trouble").click();
+  await see(page.locator(".traffic > li", { hasText: /sign-in POST .*\/token/ }), "400");
+
+  await tab(page, "Tools");
+  await button(page, "Sign in").click();
+  await see(page, "Connected");
+  assert.ok(!(await sandbox.requests()).some(({ path }) => path.includes("register")));
+});
+
+test("a registration that fails names its step", async (t) => {
+  const { page, sandbox } = await openSandbox(t);
+  await addConnection(page, { ...SANDBOX, oauth: true });
+  await sandbox.inject({ path: "/register", status: 403 });
+  await button(page, "Sign in").click();
+  await see(page.getByRole("alert"), "step 2 of 4");
+});
+
+test("a fourth open connection closes the oldest, which opens again when it is used", async (t) => {
+  const { page } = await openSandbox(t);
+  const { url } = await answering(t, { "tools/list": { tools: [] } });
+  for (const Name of ["First", "Second", "Third", "Fourth"]) {
+    await addConnection(page, { Name, Address: url });
+    await see(page, "0 of 0 tools");
+  }
+  const standings = () => page.locator(".card .badge", { hasText: /connected/i }).allInnerTexts();
+  await link(page, "Connections").click();
+  await eventually(standings, ["Not connected", "Connected", "Connected", "Connected"]);
+  await link(page.locator(".card", { hasText: "First" }), "Open console").click();
+  await see(page, "0 of 0 tools");
+  await link(page, "Connections").click();
+  await eventually(standings, ["Connected", "Not connected", "Connected", "Connected"]);
+});
+
 test("Exayard by key: 124 tools, pages, truncation, CSV, and writes that ask first", async (t) => {
   const { page, sandbox } = await openSandbox(t, { sandbox: { exayardTools: 124 } });
   await addConnection(page, SANDBOX);
@@ -128,7 +173,8 @@ test("Endue in the console uses each tool's own credential, and shows its budget
   await result(page).getByRole("table").waitFor();
   await tab(page, "Traffic");
   await button(page, "Trouble").click();
-  await eventually(() => page.locator(".traffic .badge").allInnerTexts(), ["Wait", "429"]);
+  // The 401 is the challenge with which DID sign-in begins.
+  await eventually(() => page.locator(".traffic .badge").allInnerTexts(), ["Wait", "429", "401"]);
 });
 
 test("a failed connection names its step and the cure", async (t) => {

@@ -14,9 +14,12 @@ import {
   see,
 } from "../support/browser.mjs";
 import { startEverything } from "../support/everything.mjs";
+import { scripted } from "../support/scripted.mjs";
 import { addConnection, choose, copied, result, tab } from "./console-steps.mjs";
 
 const run = promisify(execFile);
+/** One millisecond. */
+const SILENT_WAV = "UklGRiwAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQgAAACAgICAgICAgA==";
 
 async function openEverything(t, fields) {
   const app = await openSandbox(t);
@@ -201,6 +204,60 @@ test("calls are saved and replayed, and their code and curl work with no secret 
   assert.doesNotMatch(text, /planted/);
   const call = JSON.parse(text).events.find((event) => event.message?.method === "tools/call");
   assert.deepEqual([call.response.status, call.reply.result.content[0].text], [200, `Echo: ${message}`]);
+});
+
+test("a call whose secret was masked in the history is opened, and not replayed as it is", async (t) => {
+  const { page } = await openEverything(t, { Headers: "X-Team: northside-team" });
+  await choose(page, "echo");
+  await field(page, "message").fill("northside-team");
+  await button(page, "Run").click();
+  await see(result(page), "Echo: northside-team");
+  await tab(page, "History");
+  await button(page, "Replay").click();
+  await see(page, "Put it back in place of [redacted]");
+  await eventually(() => field(page, "message").inputValue(), "[redacted]");
+  await tab(page, "Traffic");
+  await eventually(() => page.getByText("tools/call echo").count(), 1);
+});
+
+test("a server of 2026-07-28 asks for input in rounds, by a link too, and sends sound", async (t) => {
+  const { page } = await openSandbox(t);
+  const link = { mode: "url", message: "Connect your calendar", url: "https://calendar.test/connect" };
+  const { url, named } = await scripted(t, {
+    "server/discover": () => ({ supportedVersions: ["2026-07-28"], capabilities: { tools: {} } }),
+    "tools/list": () => ({
+      tools: [{ name: "chime", annotations: { readOnlyHint: true }, inputSchema: {} }],
+    }),
+    "tools/call": ({ params }) =>
+      params.inputResponses
+        ? { content: [{ type: "audio", mimeType: "audio/wav", data: SILENT_WAV }] }
+        : {
+            resultType: "input_required",
+            requestState: "kept",
+            inputRequests: { link: { method: "elicitation/create", params: link } },
+          },
+  });
+  await addConnection(page, { Name: "Modern", Address: url });
+  await choose(page, "chime");
+  await button(page, "Run").click();
+  const question = page.getByRole("dialog");
+  assert.equal(await question.getByRole("link", { name: "Open this page" }).getAttribute("href"), link.url);
+  await inspect(page, "elicitation-link");
+  await button(question, "Answer").click();
+  await eventually(
+    () =>
+      result(page)
+        .locator("audio")
+        .evaluate((audio) => audio.duration),
+    0.001,
+  );
+  const { params, headers } = named("tools/call").at(-1);
+  assert.deepEqual(
+    [params.inputResponses, params.requestState, headers["mcp-name"]],
+    [{ link: { action: "accept" } }, "kept", "chime"],
+  );
+  await tab(page, "Server");
+  await see(page, "2026-07-28");
 });
 
 test("the palette and the keyboard alone reach a tool and run it", async (t) => {

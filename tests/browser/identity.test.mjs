@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
+import { verifyCard } from "endue-client/identity";
 import {
   button,
   callsOf,
@@ -51,6 +52,8 @@ test("a new key outlives its tab, is backed up, and signs in with the DID that E
   await button(page, "Test sign-in").click();
   await see(page, "Endue accepted");
   await inspect(page, "identity");
+  const card = JSON.parse((await downloaded(page, () => button(page, "Download signed card").click())).text);
+  assert.equal(await verifyCard(card, publicJwk), true);
 
   await page.goto(new URL("#/sites/launch-notes/welcome", page.url()).href);
   await field(page, "Your comment").fill("Signed by my own key");
@@ -82,9 +85,16 @@ test("an imported key signs in by its DID document, and a bad file gets a reason
   await button(page, "Make a new key").waitFor();
 });
 
-test("the sandbox comes with an identity that signs in", async (t) => {
+test("the sandbox comes with an identity that signs in, and registers a key of one's own", async (t) => {
   const { page } = await openSandbox(t, { at: "#/identity" });
   await see(page, "did:web:id.sandbox.example");
+  await button(page, "Test sign-in").click();
+  await see(page, "Endue accepted");
+
+  await button(page, "Make a new key").click();
+  await button(page, "Register with the sandbox").click();
+  await see(page, "DID saved");
+  await page.getByText("Endue accepted").waitFor({ state: "detached" });
   await button(page, "Test sign-in").click();
   await see(page, "Endue accepted");
 });

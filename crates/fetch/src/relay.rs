@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use endue_core::host::{Request, Response, random_id};
-use endue_core::{Code, Error, Json, Result};
+use endue_core::{Code, Error, Host, Json, Millis, Result};
 
 use crate::host::init_of;
 use crate::{Fetch, FetchResponse, JsJson};
@@ -15,7 +15,25 @@ impl Fetch {
         self.detour = Some(Rc::new(move |host, request| Box::pin(send(host, relay.clone(), request))));
         self
     }
+
+    /// This relayed host, telling `watcher` of each request once it has its response or has failed.
+    pub fn watched(mut self, watcher: Rc<Watcher>) -> Self {
+        let unwatched = self.clone();
+        self.detour = Some(Rc::new(move |_, request| {
+            let (host, watcher) = (unwatched.clone(), watcher.clone());
+            Box::pin(async move {
+                let sent_at = host.now();
+                let outcome = host.send(request).await;
+                watcher(request, sent_at, &outcome);
+                outcome
+            })
+        }));
+        self
+    }
 }
+
+/// Given a request, when it left, and what came of it.
+type Watcher = dyn Fn(&Request<JsJson>, Millis, &Result<FetchResponse>);
 
 async fn send(host: &Fetch, relay: Rc<str>, request: &Request<JsJson>) -> Result<FetchResponse> {
     // Chromium resends a POST by itself when a reused connection drops. The id lets the relay tell.

@@ -12,7 +12,7 @@ type Connecting = Shared<LocalFuture<'static, Result<Client, Error>>>;
 
 #[derive(Clone, Copy)]
 pub struct Door {
-    traffic: Traffic,
+    pub traffic: Traffic,
     auth: RwSignal<Option<Auth<Json>>, LocalStorage>,
     connecting: StoredValue<Option<Connecting>, LocalStorage>,
 }

@@ -34,7 +34,9 @@ impl From<Failure> for Problem {
 
 fn sign_in(account: Account) -> Result<SignIn, Failure> {
     let metadata_url = account.place.read_value().client_metadata_url.clone();
-    SignIn::new(&account.id(), &account.url(), &|config| config.client_metadata_url.clone_from(&metadata_url))
+    SignIn::new(&account.id(), &account.url(), account.traffic, &|config| {
+        config.client_metadata_url.clone_from(&metadata_url)
+    })
 }
 
 /// Takes up stored tokens, after completing the sign-in that the page may be coming back from.

@@ -156,12 +156,18 @@ impl Link {
             self.secrets(),
             untrack(|| self.connection()).and_then(|connection| connection.oauth).unwrap_or_default(),
         );
-        SignIn::new(&self.id(), &format!("{}{}", untrack(|| self.address()), secrets.query), &|config| {
-            config.client_id = text::filled(&client.client_id);
-            config.client_secret = text::filled(&secrets.client_secret);
-            config.scope = text::filled(&client.scope);
-            config.client_metadata_url = self.connections.servers.read_value().client_metadata_url.clone();
-        })
+        SignIn::new(
+            &self.id(),
+            &format!("{}{}", untrack(|| self.address()), secrets.query),
+            self.traffic,
+            &|config| {
+                config.client_id = text::filled(&client.client_id);
+                config.client_secret = text::filled(&secrets.client_secret);
+                config.scope = text::filled(&client.scope);
+                config.client_metadata_url =
+                    self.connections.servers.read_value().client_metadata_url.clone();
+            },
+        )
     }
 
     pub fn sign_in(self) {

@@ -22,7 +22,7 @@ use crate::ui::{self, Problem};
 pub use failure::{Failure, Step};
 pub use link::{Link, Question, Standing};
 pub use oauth::{SignIn, take_callback};
-pub use saved::{Connection, Secrets, Service};
+pub use saved::{Connection, MASK, Secrets, Service};
 pub use screen::area;
 pub use servers::{Sandbox, Servers};
 pub use session::Session;

@@ -8,8 +8,9 @@ use leptos::prelude::*;
 use std::any::Any;
 use std::rc::Rc;
 
+use super::Traffic;
 use super::failure::{Failure, Step};
-use crate::account::{Json, host};
+use crate::account::Json;
 use crate::browser::route::{self, Route};
 use crate::browser::{describe, locks};
 use crate::storage::settings::Keep;
@@ -65,6 +66,7 @@ impl SignIn {
     pub fn new(
         connection: &str,
         url: &str,
+        traffic: Traffic,
         configure: &dyn Fn(&mut OAuthConfig),
     ) -> std::result::Result<Self, Failure> {
         let mut config = OAuthConfig::new(Rc::new(Vault(connection.into())));
@@ -72,7 +74,7 @@ impl SignIn {
         configure(&mut config);
         Ok(Self {
             connection: connection.into(),
-            oauth: OAuth::new(host(), url, config).map_err(Failure::to_open)?,
+            oauth: OAuth::new(traffic.sign_in_host(), url, config).map_err(Failure::to_open)?,
         })
     }
 

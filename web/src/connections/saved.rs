@@ -78,6 +78,8 @@ pub struct Secrets {
     pub client_secret: String,
 }
 
+/// What stands in place of a secret, as in the core's traces.
+pub const MASK: &str = "[redacted]";
 /// Shorter texts would be found all over, and are no secrets.
 const SHORTEST_SECRET: usize = 8;
 
@@ -111,7 +113,7 @@ impl Secrets {
         let query = self.query.split('&').filter_map(|pair| Some(pair.split_once('=')?.1));
         let all = [self.key.as_str(), &self.client_secret].into_iter().chain(headers).chain(query);
         all.filter(|secret| secret.len() >= SHORTEST_SECRET)
-            .fold(text.to_owned(), |text, secret| text.replace(secret, "[redacted]"))
+            .fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
     }
 }
 

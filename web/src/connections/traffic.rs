@@ -2,12 +2,16 @@
 //! the credentials already.
 
 use endue_core::Json as _;
+use endue_core::host::Response as _;
+use endue_core::http::without_query;
 use endue_core::mcp::Listener;
+use endue_fetch::Fetch;
 use leptos::prelude::*;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::account::Json;
+use crate::account::{Json, host};
+use crate::browser::time;
 use crate::ui::text;
 
 const MAX_ENTRIES: usize = 300;
@@ -51,6 +55,27 @@ impl Traffic {
             log.last_source
         });
         Rc::new(move |event| self.note(source.unwrap_or_default(), event))
+    }
+
+    /// A host for OAuth or DID sign-in. Their headers and bodies hold secrets, and are left out of the log.
+    pub fn sign_in_host(self) -> Fetch {
+        let note = self.listener();
+        host().watched(Rc::new(move |request, sent_at, outcome| {
+            let response = match outcome {
+                Ok(response) => Json::object().with("status", Json::number(response.status().into())),
+                Err(error) => Json::object().with_text("error", &error.message),
+            };
+            note(
+                Json::object()
+                    .with_text("type", "request")
+                    .with("at", Json::number(sent_at as f64))
+                    .with_text("reason", "sign-in")
+                    .with_text("method", request.method)
+                    .with_text("url", without_query(&request.url))
+                    .with("response", response)
+                    .with("elapsedMs", Json::number(time::now() - sent_at as f64)),
+            );
+        }))
     }
 
     /// Newest first.

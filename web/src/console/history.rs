@@ -9,7 +9,7 @@ use super::calls::Request;
 use super::snippets;
 use crate::browser::route::Route;
 use crate::browser::{new_id, time};
-use crate::connections::Link;
+use crate::connections::{Link, MASK};
 use crate::storage::{Live, records};
 use crate::ui::{self, Field, Page, text};
 
@@ -134,7 +134,11 @@ fn row(link: Link, Entry { request, at, label }: &Entry, is_saved: bool, delete:
     let open = move |run| {
         let request = request.get_value();
         let to = Route::to(&["console", &link.id(), request.section.path(), &request.name]);
-        link.calls.handed_over.set_value(Some((request, run)));
+        let is_whole = !request.arguments.contains(MASK);
+        if !is_whole {
+            ui::toast(format!("A key or a header's value was not stored. Put it back in place of {MASK}."));
+        }
+        link.calls.handed_over.set_value(Some((request, run && is_whole)));
         to.go();
     };
     view! {

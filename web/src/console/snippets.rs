@@ -5,7 +5,7 @@ use endue_core::Json as _;
 use super::Section;
 use super::calls::Request;
 use crate::account::Json;
-use crate::connections::{Link, Service};
+use crate::connections::{Link, MASK, Service};
 use crate::ui::text;
 
 /// The environment variable that stands for a header's value.
@@ -111,7 +111,7 @@ pub fn curl(link: Link, sent: &Json) -> String {
             let is_custom = secrets.headers.iter().any(|(custom, _)| custom.eq_ignore_ascii_case(&name));
             words.push(match name.as_str() {
                 "authorization" if !is_custom => "-H \"authorization: Bearer $MCP_TOKEN\"".into(),
-                _ if value == "[redacted]" => format!(
+                _ if value == MASK => format!(
                     "-H {}\"${}\"",
                     shell_word(&format!("{name}: ")),
                     variable(name.trim_start_matches("mcp-"))

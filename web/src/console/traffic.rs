@@ -26,6 +26,7 @@ struct Summary {
 fn summary(event: &Json) -> Summary {
     let text_at = |path: &[&'static str]| event.path(path).map(|value| value.to_plain_text());
     let subject = ["name", "uri", "data"].into_iter().find_map(|key| text_at(&["message", "params", key]));
+    let subject = subject.or_else(|| sign_in_step(event));
     let what =
         text_at(&["message", "method"]).or_else(|| event.text("reason")).or_else(|| event.text("method"));
     let title = text::shortened(&what.into_iter().chain(subject).collect::<Vec<_>>().join(" "), 200);
@@ -45,6 +46,11 @@ fn summary(event: &Json) -> Summary {
         (other, _) => (Tone::Warning, text::humanized(other)),
     };
     Summary { title, tone, verdict, milliseconds: event.float("elapsedMs").or(event.float("waitMs")) }
+}
+
+fn sign_in_step(event: &Json) -> Option<String> {
+    let (method, url) = event.field("reason").and(event.text("method").zip(event.text("url")))?;
+    Some(format!("{method} {url}"))
 }
 
 pub fn screen(link: Link) -> AnyView {
@@ -108,7 +114,8 @@ fn row(link: Link, event: Json) -> AnyView {
     let (at, opened) = (event.float("at").map(time::of_day), RwSignal::new(false));
     let details = ui::live(move || {
         let sent = event.clone();
-        let is_whole_request = event.text("url").is_some() && event.path(&["message", "omitted"]).is_none();
+        let is_whole_request =
+            event.field("headers").is_some() && event.path(&["message", "omitted"]).is_none();
         let curl = is_whole_request.then(|| view! { <div class="actions">{ui::quiet_button("console", "Copy as curl", move || ui::copy(&snippets::curl(link, &sent)))}</div> });
         opened.get().then(|| view! { <div class="stack">{viewers::json_tree(&link.secrets().masked(&event.to_json_text()))}{curl}</div> }).into_any()
     });

@@ -90,8 +90,9 @@ fn test(account: Account, signed_in: RwSignal<bool>) -> AnyView {
         let identity = account.identity.current.get().and_then(|stored| stored.identity());
         signed_in.set(false);
         write.run(async move {
-            let credential = own::credential(identity.ok_or("Give the key a DID first.")?, &account.url())?;
-            account.identity.door.try_credential(account.url(), credential).await?;
+            let (identity, door) = (identity.ok_or("Give the key a DID first.")?, account.identity.door);
+            let credential = own::credential(identity, &account.url(), door)?;
+            door.try_credential(account.url(), credential).await?;
             signed_in.try_set(true);
             Ok(())
         });

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-use crate::account::{Door, Json, host};
+use crate::account::{Door, Json};
 use crate::connections::Sandbox;
 use crate::storage::{Live, records};
 
@@ -59,8 +59,8 @@ impl Registration {
     }
 }
 
-pub fn credential(identity: Identity, url: &str) -> Result<Auth<Json>> {
-    Ok(Auth::Credential(Rc::new(DidSignIn::new(host(), identity, url)?)))
+pub fn credential(identity: Identity, url: &str, door: Door) -> Result<Auth<Json>> {
+    Ok(Auth::Credential(Rc::new(DidSignIn::new(door.traffic.sign_in_host(), identity, url)?)))
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +85,7 @@ impl OwnIdentity {
         let (url, has_door) = (url.to_owned(), RwSignal::new(false));
         Effect::new(move || {
             if saved.loaded.get() {
-                door.set(signing.get().and_then(|stored| credential(stored.identity()?, &url).ok()));
+                door.set(signing.get().and_then(|stored| credential(stored.identity()?, &url, door).ok()));
                 has_door.set(true);
             }
         });
