@@ -3,7 +3,7 @@ import { rustFlags } from "./wasm.mjs";
 
 /**
  * The environment in which Trunk builds the app. `erase_components` makes Leptos compile several times
- * faster. Changing a flag rebuilds every crate, so the app has a target folder of its own.
+ * faster, and the compact SHA-2 is a tenth of the size. Changing a flag rebuilds every crate, so the app has a target folder of its own.
  */
 export function appBuildEnv() {
   const { NO_COLOR, ...env } = process.env;
@@ -12,6 +12,6 @@ export function appBuildEnv() {
     // Trunk reads this setting as a boolean and refuses the usual "1".
     ...(NO_COLOR && { NO_COLOR: "true" }),
     CARGO_TARGET_DIR: resolve(import.meta.dirname, "..", env.CARGO_TARGET_DIR ?? "target", "app"),
-    ...rustFlags("--cfg", "erase_components"),
+    ...rustFlags("--cfg", "erase_components", "--cfg", 'sha2_backend_soft="compact"'),
   };
 }
