@@ -73,7 +73,7 @@ pub fn sign_in_button(account: Account) -> AnyView {
         <form class="stack" on:submit=ui::on_submit(begin)>
             <div>{write.submit_button("Sign in with Endue")}</div>
             {write.failure()}
-            {move || account.oauth_failure.get().map(|failure| ui::notice(Tone::Danger, failure, ()))}
+            {ui::live(move || account.oauth_failure.get().map(|failure| ui::notice(Tone::Danger, failure, ())))}
         </form>
     }
     .into_any()

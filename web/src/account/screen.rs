@@ -47,7 +47,7 @@ pub fn screen(connections: Connections, account: Account) -> AnyView {
     };
     let oauth_controls = move || account.oauth.has_credential().then(|| oauth::sign_out_button(account));
     let oauth_controls =
-        view! { <div class="row wrap top">{oauth::sign_in_button(account)}{oauth_controls}</div> };
+        view! { <div class="row wrap top">{oauth::sign_in_button(account)}{ui::live(oauth_controls)}</div> };
     let own = !account.is_simulated();
     let identity = view! { <div><a class="button" href=route::href(&["identity"])>"Open Identity"</a></div> };
     view! {
@@ -72,7 +72,7 @@ fn way_in(title: &'static str, opens: &'static str, door: super::Door, controls:
     view! {
         <section class="card">
             <div class="stack tight">
-                <div class="row"><h2 class="grow">{title}</h2>{state}</div>
+                <div class="row"><h2 class="grow">{title}</h2>{ui::live(state)}</div>
                 <p class="muted">{opens}</p>
             </div>
             {controls}

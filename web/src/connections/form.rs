@@ -5,7 +5,7 @@ use endue_core::{ApiKey, KeyHeader, Revision};
 use leptos::prelude::*;
 
 use super::saved::{OAuthClient, parse_headers, split_address};
-use super::{Connection, Connections, Link, MASK, Secrets, Service};
+use super::{Connection, Connections, Link, Secrets, Service};
 use crate::browser::new_id;
 use crate::browser::route::{self, Route};
 use crate::storage::settings::Keep;
@@ -102,8 +102,7 @@ pub fn screen(connections: Connections, editing: Option<Link>) -> AnyView {
         let (read, keep) = (typed.read(), Keep::if_remembered(typed.remember.get()));
         let moved =
             before.get_value().zip(read.as_ref().ok()).is_some_and(|((old, old_secrets), (new, secrets))| {
-                origin(&old.url) != origin(&new.url)
-                    && secrets.masked(&format!("{old_secrets:?}")).contains(MASK)
+                origin(&old.url) != origin(&new.url) && secrets.shares_one_with(&old_secrets)
             });
         if moved {
             before.set_value(None);

@@ -73,7 +73,7 @@ impl Connections {
         let saved = self.saved.records.read();
         let ids = [ENDUE, SANDBOX]
             .into_iter()
-            .chain(saved.keys().map(String::as_str).filter(|id| Connection::built_in(id).is_none()));
+            .chain(saved.iter().map(|(id, _)| id.as_str()).filter(|id| Connection::built_in(id).is_none()));
         ids.filter_map(|id| Some((id.to_owned(), self.find(id)?))).collect()
     }
 
@@ -145,7 +145,7 @@ impl Connections {
     pub async fn save(self, id: &str, connection: Connection) {
         records::put(&format!("{PREFIX}{id}"), &connection).await;
         // The next screen needs it before the database's notice comes round.
-        self.saved.records.write().insert(id.into(), connection);
+        self.saved.reread(id).await;
     }
 
     /// Removes a connection, and all that is stored under its id.

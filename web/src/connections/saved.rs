@@ -109,11 +109,18 @@ impl Secrets {
 
     /// The text with each of these secrets masked.
     pub fn masked(&self, text: &str) -> String {
+        self.values().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+    }
+
+    pub fn shares_one_with(&self, other: &Self) -> bool {
+        self.values().any(|own| other.values().any(|secret| secret == own))
+    }
+
+    fn values(&self) -> impl Iterator<Item = &str> {
         let headers = self.headers.iter().filter_map(|(_, value)| value.split_whitespace().last());
         let query = self.query.split('&').filter_map(|pair| Some(pair.split_once('=')?.1));
         let all = [self.key.as_str(), &self.client_secret].into_iter().chain(headers).chain(query);
         all.filter(|secret| secret.len() >= SHORTEST_SECRET)
-            .fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
     }
 }
 

@@ -50,7 +50,7 @@ pub fn budget(link: Link) -> AnyView {
         let paced = client.remaining_requests().zip(client.rate_limit());
         paced.map(|(left, rate)| format!("{left} of {} requests left", rate.count)).or(reported)
     };
-    view! { <span class="muted small">{text}</span>{waiting(link.traffic)} }.into_any()
+    view! { <span class="muted small">{ui::live(text)}</span>{waiting(link.traffic)} }.into_any()
 }
 
 /// A countdown, while requests are being held back.

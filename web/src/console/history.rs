@@ -45,10 +45,10 @@ pub async fn end(link: Link, key: &str, verdict: &str) {
     let recent = format!("{}recent/", prefix(&link.id()));
     let old: Vec<_> = records::list::<Entry>(&recent)
         .await
-        .into_keys()
+        .into_iter()
         .rev()
         .skip(MAX_RECENT)
-        .map(|id| format!("{recent}{id}"))
+        .map(|(id, _)| format!("{recent}{id}"))
         .collect();
     records::remove(&old).await;
 }

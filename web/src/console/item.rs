@@ -50,7 +50,7 @@ pub fn screen(link: Link, section: Section, item: Item) -> AnyView {
 
     let has_arguments = section == Section::Tools
         || form.read_value().schema.field("properties").is_some_and(|members| members.keys().count() > 0);
-    Effect::new(move || {
+    ui::effect(move || {
         untrack(|| match link.calls.handed_over.write_value().take() {
             Some((request, true)) => run_with.run(request.arguments),
             Some((request, false)) => document.text.set(request.arguments),

@@ -43,13 +43,13 @@ pub fn area(connections: Connections) -> AnyView {
 }
 
 fn redirect(to: Route) -> AnyView {
-    Effect::new(move || to.replace());
+    ui::effect(move || to.replace());
     ().into_any()
 }
 
 fn console(connections: Connections, link: Link) -> AnyView {
     settings::set(LAST_USED, &link.id());
-    Effect::new(move || {
+    ui::effect(move || {
         if link.standing.get_untracked() == Standing::Closed {
             link.open();
         }

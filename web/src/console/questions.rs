@@ -26,7 +26,7 @@ fn dialog(link: Link, params: Json) -> AnyView {
     let (open, answer) =
         (RwSignal::new(true), StoredValue::new(Json::object().with_text("action", "cancel")));
     // However the dialog closes, the server gets one answer.
-    Effect::new(move || {
+    ui::effect(move || {
         if !open.get() {
             link.questions.write().pop_front().map(|question| question.answer.send(answer.get_value()));
         }

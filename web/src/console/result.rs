@@ -74,7 +74,7 @@ fn running(state: ArcRwSignal<State>, began: f64, cancel: AnyView) -> AnyView {
         view! { <div>{bar}<p class="muted small">{count.join(" of ")}" "{params.text("message")}</p></div> }
             .into_any()
     });
-    view! { <div class="row">{ui::busy("Running")}<span class="muted small grow">{move || time::duration(now.get() - began)}</span>{cancel}</div>{progress} }.into_any()
+    view! { <div class="row">{ui::busy("Running")}<span class="muted small grow">{ui::live(move || time::duration(now.get() - began))}</span>{cancel}</div>{progress} }.into_any()
 }
 
 fn curl_button(link: Link, request: &Request) -> AnyView {

@@ -84,5 +84,5 @@ pub fn company(connections: Connections, link: Link) -> AnyView {
     };
     let label =
         move || format!("Company: {}", text::filled(&current()).unwrap_or_else(|| "not named".into()));
-    view! { <button class="button quiet" on:click=move |_| open.set(true)>{ui::icon("spaces")}{label}</button>{ui::dialog("Change company", open, form)} }.into_any()
+    view! { <button class="button quiet" on:click=move |_| open.set(true)>{ui::icon("spaces")}{ui::live(label)}</button>{ui::dialog("Change company", open, form)} }.into_any()
 }

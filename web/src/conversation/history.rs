@@ -1,7 +1,6 @@
 //! Conversations as they are stored. Each turn is a record of its own, so tabs never write over each other.
 
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 use crate::storage::records;
 
@@ -101,7 +100,7 @@ pub fn conversations_prefix(connection: &str) -> String {
 }
 
 /// Every turn of a connection, by `<conversation>/<turn>`.
-pub async fn all_turns(connection: &str) -> BTreeMap<String, Turn> {
+pub async fn all_turns(connection: &str) -> Vec<(String, Turn)> {
     records::list(&format!("turn/{connection}/")).await
 }
 
@@ -118,7 +117,7 @@ impl Address {
         format!("{}{turn}", self.turns_prefix())
     }
 
-    pub async fn turns(&self) -> BTreeMap<String, Turn> {
+    pub async fn turns(&self) -> Vec<(String, Turn)> {
         records::list(&self.turns_prefix()).await
     }
 

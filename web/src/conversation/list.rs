@@ -17,16 +17,15 @@ pub fn pane(account: Account, kind: PeerKind) -> AnyView {
     let mentioning = search_turns(account, words);
     let found = Memo::new(move |_| {
         let (words, mentioning) = (words.read(), mentioning.read());
-        let wanted = |(id, conversation): &(&String, &Conversation)| {
+        let wanted = |(id, conversation): &&(String, Conversation)| {
             conversation.peer.kind == kind
-                && (mentioning.contains(*id)
+                && (mentioning.contains(id)
                     || text::matches(&words, &[&conversation.title, &conversation.peer.name]))
         };
         let all = account.conversations.records.read();
-        let mut found: Vec<_> =
-            all.iter().filter(wanted).map(|(id, conversation)| (id.clone(), conversation.clone())).collect();
-        found.sort_by(|(_, left), (_, right)| right.updated_at.total_cmp(&left.updated_at));
-        found
+        let latest_first =
+            ui::sorted(&all, |(_, left), (_, right)| right.updated_at.total_cmp(&left.updated_at));
+        latest_first.filter(wanted).cloned().collect::<Vec<_>>()
     });
     let rows = move || {
         let found = found.get();
@@ -47,7 +46,7 @@ pub fn pane(account: Account, kind: PeerKind) -> AnyView {
         <aside class="pane" aria-label="Conversations">
             <h2>"Conversations"</h2>
             {ui::search_box("Search history", words.into(), move |typed| words.set(typed))}
-            {rows}
+            {ui::live(rows)}
         </aside>
     }
     .into_any()
@@ -69,7 +68,7 @@ fn row((id, conversation): &(String, Conversation)) -> AnyView {
 /// The ids of the conversations in which one turn holds all the words.
 fn search_turns(account: Account, words: RwSignal<String>) -> RwSignal<BTreeSet<String>> {
     let mentioning = RwSignal::new(BTreeSet::new());
-    Effect::new(move || {
+    ui::effect(move || {
         let Some(words) = text::filled(&words.read()) else { return };
         spawn_scoped(async move {
             sleep(TYPING_PAUSE_MS).await;

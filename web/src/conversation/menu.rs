@@ -37,7 +37,7 @@ pub fn menu(address: Address, conversation: Memo<Option<Conversation>>, simulate
             return;
         };
         spawn_local(async move {
-            let turns: Vec<_> = address.turns().await.into_values().collect();
+            let turns: Vec<_> = address.turns().await.into_iter().map(|(_, turn)| turn).collect();
             let name = format!("{}.{extension}", text::file_stem(&conversation.title));
             download_text(&name, &write(&conversation, &turns, simulated));
         });

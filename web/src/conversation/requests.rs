@@ -100,7 +100,8 @@ impl Requests<'_> {
         let _ = self.progress.unbounded_send((State::Checking, None));
         // Endue gives only a session's latest turn, which can be told from an earlier one only if that is known.
         let turns = self.address.turns().await;
-        let mut earlier = turns.range(..self.turn.to_owned()).rev().map(|(_, turn)| &turn.state);
+        let mut earlier =
+            turns.iter().rev().filter(|(id, _)| id.as_str() < self.turn).map(|(_, turn)| &turn.state);
         let Some(State::Ended(previous)) = earlier.find(|state| !matches!(state, State::NotSent(_))) else {
             return Err(State::Unknown("The message before this one has no known answer either, so Endue's latest answer could be to either. Look in Endue.".into()));
         };

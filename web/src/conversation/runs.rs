@@ -18,7 +18,7 @@ use super::requests::{Progress, Requests, Step};
 use crate::account::{Account, host};
 use crate::browser::{locks, new_id, time};
 use crate::storage::records;
-use crate::ui::text;
+use crate::ui::{self, text};
 
 /// A browser opens six connections to a host, and each run holds one for up to 50 s.
 const MAX_OPEN_RUNS: usize = 4;
@@ -87,7 +87,7 @@ pub fn look_again(account: Account, address: Address, turn: String) {
 
 /// Takes over each open turn as soon as no other tab is following it.
 pub fn resume_open_turns(account: Account) {
-    Effect::new(move || {
+    ui::effect(move || {
         if !account.is_restored() {
             return;
         }

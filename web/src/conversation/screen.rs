@@ -35,20 +35,18 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
     let turns = Live::<Turn>::new(address.turns_prefix());
     let (address, typed, draft) = (StoredValue::new(address), draft.text, StoredValue::new(draft));
     let conversation = Memo::new(move |_| account.conversations.get(&address.read_value().id));
-    let last = Memo::new(move |_| {
-        turns.records.read().last_key_value().map(|(id, turn)| (id.clone(), turn.clone()))
-    });
+    let last = Memo::new(move |_| turns.records.read().last().cloned());
     let unsent = Memo::new(move |_| last.get().filter(|(_, turn)| matches!(turn.state, State::NotSent(_))));
     let (pages_back, storing) = (RwSignal::new(0), RwSignal::new(false));
     let scroller = NodeRef::<Div>::new();
 
     // A message that was not sent returns to the box.
-    Effect::new(move || {
+    ui::effect(move || {
         if let Some((_, turn)) = unsent.get().filter(|_| typed.read_untracked().is_empty()) {
             typed.set(turn.question);
         }
     });
-    Effect::new(move || {
+    ui::effect(move || {
         ui::set_title(&conversation.get().map_or_else(|| peer.get().name, |conversation| conversation.title))
     });
 
@@ -91,8 +89,13 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
 
     let shown = move || {
         let all = turns.records.read();
-        let page: Vec<_> =
-            all.keys().rev().skip(pages_back.get() * TURNS_PER_PAGE).take(TURNS_PER_PAGE).cloned().collect();
+        let page: Vec<_> = all
+            .iter()
+            .rev()
+            .skip(pages_back.get() * TURNS_PER_PAGE)
+            .take(TURNS_PER_PAGE)
+            .map(|(id, _)| id.clone())
+            .collect();
         page.into_iter().rev()
     };
     let show_turn = move |id: String| {
@@ -152,16 +155,16 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
             <header class="row">
                 <a class="button quiet square" href=route::href(&[area]) aria-label="Back">{ui::icon("back")}</a>
                 <div class="lines">
-                    <h1 class="clip">{title}</h1>
-                    <p class="clip muted small">{move || ui::name(&peer.read().name)}</p>
+                    <h1 class="clip">{ui::live(title)}</h1>
+                    <p class="clip muted small">{ui::live(move || ui::name(&peer.read().name))}</p>
                 </div>
-                <div class="actions fixed">{menu}</div>
+                <div class="actions fixed">{ui::live(menu)}</div>
             </header>
             <div class="thread" node_ref=scroller tabindex="0" role="log" aria-label="Messages">
                 <div>
-                    {introduction}{missing}{earlier}
+                    {introduction}{ui::live(missing)}{ui::live(earlier)}
                     <For each=shown key=String::clone children=show_turn />
-                    {later}
+                    {ui::live(later)}
                 </div>
             </div>
             <footer>{ui::composer(composer)}<p class="muted small">{small_print}</p></footer>

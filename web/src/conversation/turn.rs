@@ -25,7 +25,7 @@ pub struct TurnActions {
 pub fn turn(id: String, turn: Memo<Option<Turn>>, actions: TurnActions) -> AnyView {
     let question = move || turn.read().as_ref().map(|turn| turn.question.clone());
     let outcome = move || turn.get().map(|turn| untrack(|| outcome(&id, turn, actions)));
-    view! { <div class="turn"><p class="question" dir="auto">{question}</p><div class="answer">{outcome}</div></div> }.into_any()
+    view! { <div class="turn"><p class="question" dir="auto">{ui::live(question)}</p><div class="answer">{ui::live(outcome)}</div></div> }.into_any()
 }
 
 fn outcome(id: &str, turn: Turn, actions: TurnActions) -> AnyView {
@@ -95,7 +95,7 @@ fn outcome(id: &str, turn: Turn, actions: TurnActions) -> AnyView {
 fn waiting(doing: &str, since: f64) -> AnyView {
     let now = clock();
     // A screen reader should hear the state, and not every second.
-    let elapsed = view! { <span class="muted small" role="timer" aria-live="off">{move || time::duration(now.get() - since)}</span> };
+    let elapsed = view! { <span class="muted small" role="timer" aria-live="off">{ui::live(move || time::duration(now.get() - since))}</span> };
     view! { <div class="row">{ui::busy(doing)}{elapsed}</div> }.into_any()
 }
 

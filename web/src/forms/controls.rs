@@ -111,7 +111,7 @@ fn text_area(
 ) -> AnyView {
     let input = NodeRef::<html::Textarea>::new();
     // What is being typed is left alone: "1." must not turn into "1".
-    Effect::new(move || {
+    ui::effect(move || {
         let shown = place
             .get()
             .filter(|value| value.kind() != Kind::Null)
@@ -153,7 +153,7 @@ fn checkbox(value: Json, label: &str, place: Place) -> AnyView {
 fn suggestions(name: String, place: Place, complete: Completer) -> AnyView {
     let values = RwSignal::new(Vec::new());
     // Any change counts, since one argument's suggestions may depend on another.
-    Effect::new(move || {
+    ui::effect(move || {
         let (name, complete, typed) = (
             name.clone(),
             complete.clone(),

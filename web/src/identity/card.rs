@@ -61,7 +61,7 @@ pub fn form(account: Account) -> AnyView {
             {write.failure()}
             <div class="row wrap">
                 {write.submit_button("Save card")}
-                {move || identity.has_card().then(|| ui::button("download", "Download signed card", download))}
+                {ui::live(move || identity.has_card().then(|| ui::button("download", "Download signed card", download)))}
             </div>
         </form>
     }

@@ -62,7 +62,7 @@ pub fn area(account: Account) -> AnyView {
     };
     view! {
         <Page title="Identity" about="Who you are to sites, spaces and Live agents: an outside agent with a key and a DID." narrow=true>
-            <ol class="steps">{steps}</ol>
+            <ol class="steps">{ui::live(steps)}</ol>
         </Page>
     }
     .into_any()
@@ -81,7 +81,7 @@ fn step(
         false => view! { <span class=Tone::Neutral.on("avatar")>{number}</span> }.into_any(),
     }
     };
-    view! { <li class="card"><div class="row">{mark}<h2>{title}</h2></div><p class="muted">{about}</p>{body}</li> }.into_any()
+    view! { <li class="card"><div class="row">{ui::live(mark)}<h2>{title}</h2></div><p class="muted">{about}</p>{body}</li> }.into_any()
 }
 
 fn test(account: Account, signed_in: RwSignal<bool>) -> AnyView {
@@ -101,7 +101,7 @@ fn test(account: Account, signed_in: RwSignal<bool>) -> AnyView {
         <form class="stack" on:submit=ui::on_submit(run)>
             <div>{write.submit_button("Test sign-in")}</div>
             {write.failure()}
-            {move || signed_in.get().then(|| ui::notice(Tone::Good, "Endue accepted this identity. Sites, Spaces and Live are open.", ()))}
+            {ui::live(move || signed_in.get().then(|| ui::notice(Tone::Good, "Endue accepted this identity. Sites, Spaces and Live are open.", ())))}
         </form>
     }
     .into_any()

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use crate::account::{Door, Json};
 use crate::connections::Sandbox;
 use crate::storage::{Live, records};
+use crate::ui;
 
 const RECORD: &str = "own";
 
@@ -83,7 +84,7 @@ impl OwnIdentity {
         let signing =
             Memo::new(move |_| current.get().map(|stored| Stored { backed_up: false, card: None, ..stored }));
         let (url, has_door) = (url.to_owned(), RwSignal::new(false));
-        Effect::new(move || {
+        ui::effect(move || {
             if saved.loaded.get() {
                 door.set(signing.get().and_then(|stored| credential(stored.identity()?, &url, door).ok()));
                 has_door.set(true);

@@ -59,7 +59,7 @@ pub fn form(account: Account) -> AnyView {
             {write.failure()}
             <div class="row wrap">{write.submit_button("Save DID")}{register}</div>
         </form>
-        {document}
+        {ui::live(document)}
     }
     .into_any()
 }

@@ -2,6 +2,7 @@
 
 use endue_core::endue::results::{KnowledgeResults, Passage};
 use endue_core::endue::{Access, tools::SearchKnowledge};
+use js_sys::Number;
 use leptos::prelude::*;
 
 use crate::account::{self, Account};
@@ -20,7 +21,7 @@ fn screen(account: Account) -> AnyView {
     let (agent, asked) = (route::param("agent"), route::param("q"));
     let agents = agents::of_owner(account);
     let typed = Draft::new(&format!("{}/knowledge", account.id())).text;
-    Effect::new(move || {
+    ui::effect(move || {
         if let Some(asked) = text::filled(&asked.read()) {
             typed.set(asked);
         }
@@ -73,7 +74,7 @@ fn passage(passage: &Passage) -> Option<AnyView> {
         <li class="card">
             <div class="row">
                 <h2 class="grow">{ui::name(&title)}</h2>
-                {passage.score().map(|score| ui::badge(Tone::Good, &format!("Score {score:.2}")))}
+                {passage.score().map(|score| ui::badge(Tone::Good, &format!("Score {}", Number::from(score).to_fixed(2).map(String::from).unwrap_or_default())))}
             </div>
             <p class="typed" dir="auto">{passage.excerpt()?}</p>
             <p class="muted small">{ui::name(&source.join(" · "))}</p>

@@ -71,7 +71,7 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
     let loaded = saving::fingerprint(&original);
     let base = Draft::new(&format!("{place}/base"));
     let began_from = base.text;
-    Effect::new(move || match is_changed.get() {
+    ui::effect(move || match is_changed.get() {
         true if began_from.read_untracked().is_empty() => began_from.set(loaded.clone()),
         true => {}
         false => began_from.set(String::new()),
@@ -109,7 +109,7 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
     };
     view! {
         <form class="stack" on:submit=ui::on_submit(review)>
-            {restored}
+            {ui::live(restored)}
             {content_field(typed, replaced)}
             {saver.write.failure()}
             <div class="row end">

@@ -27,7 +27,9 @@ pub fn screen(account: Account) -> AnyView {
     let paths = Memo::new(move |seen: Option<&BTreeSet<String>>| {
         let listed = files.get().and_then(|list| list.items()).unwrap_or_default();
         let folders = listed.into_iter().filter_map(|file| Some(folder_and_name(&file.path()?).0.to_owned()));
-        seen.into_iter().flatten().cloned().chain(folders).collect()
+        let mut seen = seen.cloned().unwrap_or_default();
+        seen.extend(folders);
+        seen
     });
     let show = move |list: OutputList| {
         let is_filtered = [words, folder, agent].iter().any(|filter| !filter.read().is_empty());
@@ -69,7 +71,7 @@ pub fn screen(account: Account) -> AnyView {
                 {ui::search_box("Search files", typed, |typed| route::set_filter("q", &typed))}
                 {ui::select("Saved by", agents::choices(agents::of_owner(account), "Saved by anyone"), agent, |id| route::set_filter("agent", &id))}
             </div>
-            {move || folders(&folder.read(), &paths.read())}
+            {ui::live(move || folders(&folder.read(), &paths.read()))}
             {files.view("Loading files…", show)}
             {saving::save_dialog(account, saving, move || uploaded.get_value())}
         </Page>
@@ -88,8 +90,9 @@ fn folders(current: &str, seen: &BTreeSet<String>) -> AnyView {
                 .into_any(),
         );
     }
-    let below: BTreeSet<_> =
+    let mut below: Vec<_> =
         seen.iter().filter_map(|folder| Some(folder.strip_prefix(&here)?.split_once('/')?.0)).collect();
+    below.dedup();
     let link = |name: &str| view! { <a class="button" href=folder_href(&format!("{here}{name}/"))>{ui::icon("folder")}{ui::name(name)}</a> };
     view! {
         <nav class="row wrap" aria-label="Folders">

@@ -6,7 +6,7 @@ use endue_core::{CallOptions, Json as _};
 use leptos::prelude::*;
 
 use crate::account::{Account, Json};
-use crate::ui::{Load, Problem, text};
+use crate::ui::{self, Load, Problem, text};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Details {
@@ -100,6 +100,6 @@ impl Reading {
                 view! { <div><progress aria-label="Loaded" max=size value=bytes /><p class="muted small">{label}</p></div> },
             )
         };
-        (self.file.view("Loading the file…", show), progress).into_any()
+        (self.file.view("Loading the file…", show), ui::live(progress)).into_any()
     }
 }

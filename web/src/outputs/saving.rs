@@ -116,7 +116,7 @@ impl Saver {
         };
         ui::dialog("Review changes", self.reviewing, move || {
             view! {
-                {changes}
+                {ui::live(changes)}
                 {self.overwrite.failure()}
                 <form class="row end wrap" on:submit=ui::on_submit(move || self.confirm())>
                     <p class="muted small grow">"Endue keeps the old text as a revision."</p>

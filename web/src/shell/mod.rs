@@ -103,7 +103,7 @@ fn workspace(connections: Connections, account: Account) -> AnyView {
     let main = NodeRef::<Main>::new();
     let screens = route::switch(0..1, move |path| match path {
         [] => {
-            Effect::new(|| Route::to(&["agents"]).replace());
+            ui::effect(|| Route::to(&["agents"]).replace());
             ().into_any()
         }
         ["account"] => account::screen(connections, account),

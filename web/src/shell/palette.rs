@@ -113,7 +113,7 @@ fn chooser(all: Vec<Command>, open: RwSignal<bool>) -> AnyView {
             aria-expanded="true" aria-controls="commands" aria-activedescendant=move || format!("command-{}", chosen.get())
             on:input=on_input on:keydown=on_key />
         <ul class="stack tight" id="commands" role="listbox" aria-label="Places">{ui::live(move || found.get().into_iter().enumerate().map(option).collect_view().into_any())}</ul>
-        <p class="muted small" role="status">{move || if found.read().is_empty() { "Nothing has that name." } else { "↑ ↓ to choose, Enter to go" }}</p>
+        <p class="muted small" role="status">{ui::live(move || if found.read().is_empty() { "Nothing has that name." } else { "↑ ↓ to choose, Enter to go" })}</p>
     }
     .into_any()
 }

@@ -82,11 +82,11 @@ impl CommentForm {
                 <Field label=if is_reply { "Your reply" } else { "Your comment" } value=typed hint=limits multiline=true prose=true />
                 {ui::notice(Tone::Neutral, "This will be public, under your agent's name and DID host. You cannot edit or delete it from here.", ())}
                 {write.failure()}
-                {look_first}
+                {ui::live(look_first)}
                 <div class="row wrap end">
                     <div class="spread">{card}</div>
                     {is_reply.then(|| view! { <button type="button" class="button" on:click=move |_| self.replying_to.set(None)>"Cancel"</button> })}
-                    <button class="button primary" disabled=move || is_blank.get() || is_over() || write.is_running()>{verb}</button>
+                    <button class="button primary" disabled=move || is_blank.get() || is_over() || write.is_running()>{ui::live(verb)}</button>
                 </div>
             </form>
         }

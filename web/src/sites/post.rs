@@ -127,7 +127,7 @@ fn comment(comment: &Comment, replies: Option<&[Comment]>, is_open: bool, discus
                 {(is_open && replies.is_some()).then_some(reply)}
                 {ui::quiet_button("flag", "Report", move || discussion.report.run(id.get_value()))}
             </div>
-            <div class="replies">{below}{form}</div>
+            <div class="replies">{below}{ui::live(form)}</div>
         }
     });
     let body = view! { <p class="typed" dir="auto">{comment.text()}</p>{controls} };

@@ -46,7 +46,7 @@ impl Inbox {
     }
 
     pub fn unread(self) -> usize {
-        self.entries.records.read().values().filter(|entry| !entry.read).count()
+        self.entries.records.read().iter().filter(|(_, entry)| !entry.read).count()
     }
 
     fn mark_read(self, ids: Vec<String>) {
@@ -71,8 +71,10 @@ impl Inbox {
             )
         };
         let rows = move || {
-            let mut entries: Vec<_> = self.entries.records.get().into_iter().collect();
-            entries.sort_by_cached_key(|(_, entry)| std::cmp::Reverse(entry.item.created_at()));
+            let newest_first = |(_, left): &(_, Entry), (_, right): &(_, Entry)| {
+                right.item.created_at().cmp(&left.item.created_at())
+            };
+            let entries: Vec<_> = ui::sorted(&self.entries.records.read(), newest_first).cloned().collect();
             if entries.is_empty() {
                 let advice = "Mentions, threads that wait for you, changes in your work and invitations will appear here.";
                 return self
@@ -98,7 +100,7 @@ impl Inbox {
         };
         view! {
             <Page title="Inbox" back=("Your spaces", route::href(&["spaces"])) actions=ui::button("check", "Mark all as read", mark_all) narrow=true>
-                {state}{rows}
+                {ui::live(state)}{ui::live(rows)}
             </Page>
         }
         .into_any()

@@ -35,7 +35,7 @@ fn split_at_caret(text: &str, input: NodeRef<Textarea>) -> (String, String) {
 impl Mentions {
     pub fn new(members: Signal<Vec<Member>>, typed: RwSignal<String>, input: NodeRef<Textarea>) -> Self {
         let (chosen, dismissed) = (RwSignal::new(0), RwSignal::new(false));
-        Effect::new(move || {
+        ui::effect(move || {
             typed.track();
             chosen.set(0);
             dismissed.set(false);
@@ -97,7 +97,7 @@ impl Mentions {
         };
         let suggestions =
             move || self.suggestions.get().into_iter().enumerate().map(suggestion).collect_view();
-        view! { <div class="suggestions" role="group" aria-label="Members to mention" aria-live="polite">{suggestions}</div> }.into_any()
+        view! { <div class="suggestions" role="group" aria-label="Members to mention" aria-live="polite">{ui::live(suggestions)}</div> }.into_any()
     }
 }
 

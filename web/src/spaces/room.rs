@@ -38,7 +38,7 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
         let name = room.read().as_ref().and_then(Room::name).unwrap_or_else(|| "Room".into());
         if thread.read().is_empty() { name } else { format!("Thread in {name}") }
     });
-    Effect::new(move || ui::set_title(&title.read()));
+    ui::effect(move || ui::set_title(&title.read()));
     let topic = move || room.read().as_ref().and_then(Room::topic).map(|topic| ui::name(&topic));
     let show = move |space: Space| {
         ui::live(move || messages(&space, room.get(), &thread.read(), &whole_room.read_value()))
@@ -54,11 +54,11 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
         <div class="chat">
             <header class="row">
                 <a class="button quiet square" href=back aria-label="Space">{ui::icon("back")}</a>
-                <div class="lines"><h1 class="clip">{move || ui::name(&title.read())}</h1><p class="clip muted small">{topic}</p></div>
+                <div class="lines"><h1 class="clip">{ui::live(move || ui::name(&title.read()))}</h1><p class="clip muted small">{ui::live(topic)}</p></div>
                 {start_work}
             </header>
             <div class="thread" tabindex="0" role="region" aria-label="Messages"><div>{space.view("Loading the room…", show)}</div></div>
-            <footer><div class="actions">{leave_thread}</div>{writing}</footer>
+            <footer><div class="actions">{ui::live(leave_thread)}</div>{ui::live(writing)}</footer>
         </div>
     }
     .into_any()

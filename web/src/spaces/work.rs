@@ -33,8 +33,10 @@ pub fn started_here(account: Account, space_id: &str) -> AnyView {
     let (started, space_id) =
         (Live::<Started>::new(prefix(account, space_id)), StoredValue::new(space_id.to_owned()));
     ui::live(move || {
-        let mut all: Vec<_> = started.records.get().into_iter().collect();
-        all.sort_by(|(_, left), (_, right)| right.at.total_cmp(&left.at));
+        let all: Vec<_> =
+            ui::sorted(&started.records.read(), |(_, left), (_, right)| right.at.total_cmp(&left.at))
+                .cloned()
+                .collect();
         let row = move |(id, work): &(String, Started)| {
             let href = route::href(&["spaces", &space_id.read_value(), "work", id]);
             ui::list_row(
@@ -130,7 +132,7 @@ pub fn screen(account: Account, space_id: &str, work_item_id: &str) -> AnyView {
     };
     view! {
         <Page title=title back=back narrow=true>
-            {move || latest.get().map(|work| progress(&space_id, &work))}
+            {ui::live(move || latest.get().map(|work| progress(&space_id, &work)))}
             {following.view("This page follows the work until it ends.", again)}
         </Page>
     }

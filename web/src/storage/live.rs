@@ -5,7 +5,6 @@ use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use wasm_bindgen::prelude::*;
 use web_sys::{BroadcastChannel, MessageEvent};
 
@@ -39,10 +38,11 @@ fn changes() -> UnboundedReceiver<String> {
     receiver
 }
 
-/// The records under a prefix, by the rest of their keys.
+/// The records under a prefix, each with the rest of its key as its id, and in that order.
 pub struct Live<T> {
-    pub records: RwSignal<BTreeMap<String, T>>,
+    pub records: RwSignal<Vec<(String, T)>>,
     pub loaded: RwSignal<bool>,
+    prefix: StoredValue<String>,
 }
 
 impl<T> Clone for Live<T> {
@@ -55,16 +55,20 @@ impl<T> Copy for Live<T> {}
 
 impl<T: DeserializeOwned + Clone + Send + Sync + 'static> Live<T> {
     pub fn new(prefix: String) -> Self {
-        let live = Self { records: RwSignal::default(), loaded: RwSignal::new(false) };
+        let live = Self {
+            records: RwSignal::default(),
+            loaded: RwSignal::new(false),
+            prefix: StoredValue::new(prefix.clone()),
+        };
         let mut changes = changes();
         spawn_scoped(async move {
-            live.reread(&prefix, "").await;
+            live.reread("").await;
             live.loaded.set(true);
             while let Some(changed) = changes.next().await {
                 if let Some(part) =
                     changed.strip_prefix(&prefix).or(prefix.starts_with(&changed).then_some(""))
                 {
-                    live.reread(&prefix, part).await;
+                    live.reread(part).await;
                 }
             }
         });
@@ -72,14 +76,22 @@ impl<T: DeserializeOwned + Clone + Send + Sync + 'static> Live<T> {
     }
 
     pub fn get(&self, id: &str) -> Option<T> {
-        self.records.read().get(id).cloned()
+        let records = self.records.read();
+        records.get(place_of(id, &records)).filter(|(found, _)| found == id).map(|(_, record)| record.clone())
     }
 
-    async fn reread(self, prefix: &str, part: &str) {
-        let fresh = records::list::<T>(&format!("{prefix}{part}")).await;
+    /// Reads again the records whose ids start with `part`.
+    pub async fn reread(self, part: &str) {
+        let fresh = records::list::<T>(&format!("{}{part}", self.prefix.get_value())).await;
         self.records.update(|records| {
-            records.retain(|id, _| !id.starts_with(part));
+            records.retain(|(id, _)| !id.starts_with(part));
+            let later = records.split_off(place_of(part, records));
             records.extend(fresh.into_iter().map(|(rest, record)| (format!("{part}{rest}"), record)));
+            records.extend(later);
         });
     }
+}
+
+fn place_of<T>(id: &str, records: &[(String, T)]) -> usize {
+    records.partition_point(|(other, _)| other.as_str() < id)
 }

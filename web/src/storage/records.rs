@@ -16,13 +16,9 @@ pub async fn get<T: DeserializeOwned>(key: &str) -> Option<T> {
     decode(&get_text(key).await?)
 }
 
-/// The records whose keys start with `prefix`, by the rest of their keys.
-pub async fn list<T: DeserializeOwned>(prefix: &str) -> BTreeMap<String, T> {
-    let mut records = BTreeMap::new();
-    for (key, text) in list_texts(prefix).await {
-        records.extend(key.strip_prefix(prefix).map(str::to_owned).zip(decode(&text)));
-    }
-    records
+/// The records whose keys start with `prefix`, each with the rest of its key, and in that order.
+pub async fn list<T: DeserializeOwned>(prefix: &str) -> Vec<(String, T)> {
+    list_texts(prefix).await.into_iter().filter_map(|(rest, text)| Some((rest, decode(&text)?))).collect()
 }
 
 pub async fn put<T: Serialize>(key: &str, value: &T) {
@@ -74,12 +70,13 @@ async fn get_text(key: &str) -> Option<String> {
     unsaved(key).or(stored)
 }
 
-async fn list_texts(prefix: &str) -> Vec<(String, String)> {
-    let mut texts = database::list(prefix).await.map_err(report_unsaved).unwrap_or_default();
-    UNSAVED.with_borrow(|unsaved| {
-        let matching = unsaved.iter().filter(|(key, _)| key.starts_with(prefix));
-        texts.extend(matching.map(|(key, text)| (key.clone(), text.clone())));
-    });
+async fn list_texts(prefix: &str) -> BTreeMap<String, String> {
+    let mut texts = BTreeMap::new();
+    let mut add =
+        |key: &str, text: &str| texts.extend(key.strip_prefix(prefix).map(|rest| (rest.into(), text.into())));
+    let stored = database::list(prefix).await.map_err(report_unsaved).unwrap_or_default();
+    stored.iter().for_each(|(key, text)| add(key, text));
+    UNSAVED.with_borrow(|unsaved| unsaved.iter().for_each(|(key, text)| add(key, text)));
     texts
 }
 

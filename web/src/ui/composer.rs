@@ -4,7 +4,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::html::Textarea;
 use leptos::prelude::*;
 
-use super::{icon, on_submit, text};
+use super::{effect, icon, live, on_submit, text};
 
 /// The key code that Safari gives the Enter which ends a composition, after `isComposing` has turned false.
 const TAKEN_BY_INPUT_METHOD: u32 = 229;
@@ -46,7 +46,7 @@ pub fn composer(composer: Composer) -> AnyView {
             submit();
         }
     };
-    Effect::new(move || drop(input.get().filter(|_| has_keyboard).map(|input| input.focus())));
+    effect(move || drop(input.get().filter(|_| has_keyboard).map(|input| input.focus())));
     let too_long = move || {
         let message = format!("{} too long to send.", text::count(excess.get(), "character"));
         (excess.get() > 0).then(|| view! { <p class="small" role="alert">{message}</p> })
@@ -57,7 +57,7 @@ pub fn composer(composer: Composer) -> AnyView {
                 node_ref=input bind:value=typed on:keydown=on_key />
             <button class="button primary square" aria-label="Send" disabled=blocked>{icon("send")}</button>
         </form>
-        {too_long}
+        {live(too_long)}
     }
     .into_any()
 }

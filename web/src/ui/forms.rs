@@ -4,7 +4,7 @@ use leptos::ev::{Event, SubmitEvent};
 use leptos::prelude::*;
 use web_sys::{File, HtmlInputElement};
 
-use super::{icon, text};
+use super::{effect, icon, live, text};
 use crate::browser::new_id;
 
 pub fn button(mark: &str, label: &'static str, act: impl Fn() + 'static) -> AnyView {
@@ -103,7 +103,7 @@ pub fn search_box(label: &'static str, words: Signal<String>, change: impl Fn(St
     let change: Box<dyn Fn(String)> = Box::new(change);
     let input = NodeRef::<leptos::html::Input>::new();
     // Writing the same text back would end an input method's composition.
-    Effect::new(move || {
+    effect(move || {
         let words = words.get();
         input.get().filter(|input| input.value() != words).inspect(|input| input.set_value(&words));
     });
@@ -131,7 +131,7 @@ pub fn select(
     };
     view! {
         <select class="input" aria-label=label.to_owned() on:change=move |event| change(event_target_value(&event))>
-            {move || options.get().into_iter().map(option).collect_view()}
+            {live(move || options.get().into_iter().map(option).collect_view())}
         </select>
     }
     .into_any()

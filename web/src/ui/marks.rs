@@ -71,8 +71,7 @@ pub fn avatar(name: &str) -> AnyView {
         _ => Tone::Warning,
     };
     let initial = name.chars().find(|character| character.is_alphanumeric()).unwrap_or('·');
-    view! { <span class=tone.on("avatar") aria-hidden="true">{initial.to_uppercase().to_string()}</span> }
-        .into_any()
+    view! { <span class=tone.on("avatar") aria-hidden="true">{initial.to_string()}</span> }.into_any()
 }
 
 /// A server's ISO 8601 time.

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{empty, icon, name, text};
+use super::{effect, empty, icon, live, name, text};
 
 /// Names the tab, and the entry in the browser's history.
 pub fn set_title(title: &str) {
@@ -24,7 +24,7 @@ pub fn Page(
     narrow: bool,
     children: Children,
 ) -> AnyView {
-    Effect::new(move || set_title(&title.read()));
+    effect(move || set_title(&title.read()));
     let back =
         back.map(|(label, href)| view! { <a class="button quiet back" href=href>{icon("back")}{label}</a> });
     view! {
@@ -32,8 +32,8 @@ pub fn Page(
             <div class="page-head">
                 <div class="grow">
                     {back}
-                    <h1>{move || name(&title.read())}</h1>
-                    {about.map(|about| view! { <p class="muted">{move || name(&about.read())}</p> })}
+                    <h1>{live(move || name(&title.read()))}</h1>
+                    {about.map(|about| view! { <p class="muted">{live(move || name(&about.read()))}</p> })}
                 </div>
                 {actions.map(|actions| view! { <div class="row wrap">{actions}</div> })}
             </div>

@@ -4,7 +4,7 @@ use futures::future::{FutureExt, LocalBoxFuture};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{Tone, busy, button, live, notice, toast};
+use super::{Tone, busy, button, effect, live, notice, toast};
 use crate::browser::tasks::{sleep, spawn_scoped};
 use crate::viewers::json_tree;
 
@@ -55,7 +55,7 @@ impl<T: Clone + PartialEq + Send + Sync> Load<T> {
     fn start(read: Box<dyn Fn() -> LocalBoxFuture<'static, Result<T, Problem>>>) -> Self {
         let (value, problem) = (RwSignal::new(None), RwSignal::new(None));
         let (refreshing, reading, again) = (StoredValue::new(false), StoredValue::new(false), Trigger::new());
-        Effect::new(move || {
+        effect(move || {
             again.track();
             if !refreshing.get_value() {
                 value.set(None);

@@ -41,7 +41,7 @@ pub fn shortened(text: &str, limit: usize) -> String {
 pub fn humanized(word: &str) -> String {
     let spaced = word.replace('_', " ");
     let mut characters = spaced.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    characters.next().into_iter().map(|first| first.to_ascii_uppercase()).chain(characters).collect()
 }
 
 /// Whether each of the words occurs somewhere in the texts, in any case.

@@ -124,7 +124,7 @@ fn date(cell: &str, day_first: bool) -> Option<[u32; 6]> {
 
     let mut time = words.clone().map_while(|word| word.parse::<u32>().ok());
     let [hour, minute, second] = [(); 3].map(|()| time.next().unwrap_or(0));
-    let hour = match words.last().map(str::to_ascii_lowercase).as_deref() {
+    let hour = match words.next_back().map(str::to_ascii_lowercase).as_deref() {
         Some("am") => hour % 12,
         Some("pm") => hour % 12 + 12,
         _ => hour,

@@ -81,7 +81,7 @@ fn node(key: Option<&str>, value: &RawValue, depth: usize, budget: usize) -> Any
     view! {
         <details open=starts_open>
             <summary on:click=toggle>{label}<span class="muted">{size}</span></summary>
-            {move || opened.get().then(|| ui::paged(total, BRANCHES_PER_PAGE, page))}
+            {ui::live(move || opened.get().then(|| ui::paged(total, BRANCHES_PER_PAGE, page)))}
         </details>
     }
     .into_any()

@@ -4,6 +4,7 @@ use csv::{ReaderBuilder, StringRecord};
 use endue_core::{Json, json::Kind};
 
 use super::cells::{self, Key, Notation};
+use crate::ui::sorted;
 
 const SAMPLE_ROWS: usize = 50;
 
@@ -117,11 +118,11 @@ impl Table {
             return rows.map(|(position, _)| position).collect();
         };
         let notation = Notation::of(&self.cells(column).collect::<Vec<_>>(), day_first);
-        let mut keyed: Vec<_> = rows
+        let keyed: Vec<_> = rows
             .map(|(position, row)| (Key::of(row.get(column).unwrap_or_default(), notation), position))
             .collect();
-        keyed.sort_by(|(left, _), (right, _)| left.compare(right, descending));
-        keyed.into_iter().map(|(_, position)| position).collect()
+        let sorted = sorted(&keyed, |(left, _), (right, _)| left.compare(right, descending));
+        sorted.map(|&(_, position)| position).collect()
     }
 }
 

@@ -86,17 +86,17 @@ pub fn table(table: Table) -> AnyView {
             {notes}
             <div class="toolbar">
                 {ui::search_box("Filter rows", words.into(), filter)}
-                <span class="muted small" role="status">{summary}</span>
+                <span class="muted small" role="status">{ui::live(summary)}</span>
             </div>
             {(width > MAX_COLUMNS).then(|| ui::notice(Tone::Info, cut, ()))}
             {which_is_the_day}
             <div class="framed" tabindex="0">
                 <table class="data">
                     <thead><tr>{classes.get_value().into_iter().enumerate().map(heading).collect_view()}</tr></thead>
-                    <tbody>{rows}</tbody>
+                    <tbody>{ui::live(rows)}</tbody>
                 </table>
             </div>
-            {pager}
+            {ui::live(pager)}
         </div>
     }
     .into_any()
