@@ -80,21 +80,26 @@ pub fn is_number(cell: &str) -> bool {
     number(cell, false).is_some()
 }
 
-/// Such as `-3.5`, `-$1,200`, `(1,200)`, `12%` or `1 234,5`.
+/// Such as `-3.5`, `-$1,200`, `(1,200)`, `35-`, `12%` or `1 234,5`.
 fn number(cell: &str, decimal_comma: bool) -> Option<f64> {
     let grouping = if decimal_comma { '.' } else { ',' };
-    let kept =
-        cell.chars().filter(|&sign| sign != grouping && !sign.is_whitespace() && !"$€£₩¥%'’".contains(sign));
-    let bare: String = kept
-        .map(|sign| match sign {
-            ',' => '.',
-            '−' => '-',
-            other => other,
-        })
-        .collect();
-    let debit = bare.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
+    let kept = cell
+        .chars()
+        .map(plain)
+        .filter(|&sign| sign != grouping && !sign.is_whitespace() && !"$€£₩¥%'’".contains(sign));
+    let bare: String = kept.map(|sign| if sign == ',' { '.' } else { sign }).collect();
+    let debit = bare.strip_suffix('-').or_else(|| bare.strip_prefix('(')?.strip_suffix(')'));
     let size: f64 = debit.unwrap_or(&bare).parse().ok().filter(|size: &f64| size.is_finite())?;
     Some(if debit.is_some() { -size } else { size })
+}
+
+/// The ASCII form of a typographic minus or a full-width character.
+fn plain(sign: char) -> char {
+    match sign {
+        '−' => '-',
+        '！'..='～' => char::from_u32(u32::from(sign) - u32::from('！') + u32::from('!')).unwrap_or(sign),
+        other => other,
+    }
 }
 
 /// Such as `2027-01-02T15:04:05Z`, `2027. 1. 2.`, `2.1.2027`, `1/2/27 3:04 PM` or `Jan 2, 2027`.
@@ -149,7 +154,19 @@ mod tests {
 
     #[test]
     fn numbers_sort_by_value_however_a_column_writes_them() {
-        assert_ascending(&["(1,200)", "−5", "-$3.5", "9", "12%", "1'000", "$1,200", "n/a", ""]);
+        assert_ascending(&[
+            "(1,200)",
+            "35.25-",
+            "−5",
+            "-$3.5",
+            "9",
+            "１０．５",
+            "12%",
+            "1'000",
+            "$1,200",
+            "n/a",
+            "",
+        ]);
         assert_ascending(&["79,80", "1.042", "2\u{a0}000,5"]);
         assert_ascending(&["1.042", "79.80", "1,042"]);
         assert_ascending(&["9007199254740992", "9007199254740993"]);
