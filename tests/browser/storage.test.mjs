@@ -14,6 +14,8 @@ import {
   see,
   send,
 } from "../support/browser.mjs";
+import { scripted } from "../support/scripted.mjs";
+import { addConnection, choose, result, tab } from "./console-steps.mjs";
 
 const fixture = (name) => JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8"));
 const CONVERSATION = "#/agents/ag_01K5ANDB0X0000000000000001/c1";
@@ -76,6 +78,33 @@ test("data stored in format 1 opens, and exports in format 1", async (t) => {
   await eventually(() => field(page, "Name").inputValue(), "Stored card");
   await button(page, "Test sign-in").click();
   await see(page, "Endue accepted");
+});
+
+test("traffic exports in format 1", async (t) => {
+  const { page } = await openSandbox(t);
+  const { url } = await scripted(t, {
+    initialize: () => ({ protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: {} }),
+    "tools/list": () => ({
+      tools: [{ name: "greet", annotations: { readOnlyHint: true }, inputSchema: {} }],
+    }),
+    "tools/call": () => ({ content: [{ type: "text", text: "Hello" }] }),
+  });
+  await addConnection(page, {
+    Name: "Greeter",
+    Address: url,
+    revision: "2025-06-18",
+    Headers: "X-Team: northside",
+  });
+  await choose(page, "greet");
+  await button(page, "Run").click();
+  await see(result(page), "Hello");
+  await tab(page, "Traffic");
+  await field(page, "Filter traffic").fill("tools/call");
+  const { text } = await downloaded(page, () => button(page, "Export").click());
+  const varying = ["at", "elapsedMs", "exchange", "id", "progressToken"];
+  const steady = (key, value) => (varying.includes(key) ? 0 * value : value);
+  const exported = JSON.parse(text.replaceAll(url, "https://mcp.example/mcp"), steady);
+  assert.deepEqual(exported, fixture("traffic-1"));
 });
 
 test("a database from a newer version is left untouched, and the app says so", async (t) => {
