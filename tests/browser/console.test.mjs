@@ -206,6 +206,33 @@ test("calls are saved and replayed, and their code and curl work with no secret 
   assert.deepEqual([call.response.status, call.reply.result.content[0].text], [200, `Echo: ${message}`]);
 });
 
+test("a key in the address's path or query stays out of copied code and the export", async (t) => {
+  const { page } = await openSandbox(t);
+  const { url } = await scripted(t, {
+    initialize: () => ({ protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: {} }),
+    "tools/list": () => ({
+      tools: [{ name: "greet", annotations: { readOnlyHint: true }, inputSchema: {} }],
+    }),
+    "tools/call": () => ({ content: [{ type: "text", text: "Hello" }] }),
+  });
+  for (const end of ["/s/plantedNzQ1YjM0ZTAtOGQ5/mcp", "?key=planted-in-query"]) {
+    await addConnection(page, { Name: "Hosted", Address: url + end });
+    await choose(page, "greet");
+    await button(page, "Run").click();
+    await see(result(page), "Hello");
+    const [code, curl] = [await copied(page, "Copy as code"), await copied(page, "Copy as curl")];
+    await tab(page, "Traffic");
+    const { text } = await downloaded(page, () => button(page, "Export").click());
+    assert.doesNotMatch(code + curl + text, /planted/);
+    const options = { cwd: import.meta.dirname, env: { ...process.env, MCP_URL: url + end } };
+    assert.match(
+      (await run(process.execPath, ["--input-type=module", "--eval", code], options)).stdout,
+      /Hello/,
+    );
+    assert.match((await run("sh", ["-c", curl], options)).stdout, /Hello/);
+  }
+});
+
 test("a call whose secret was masked in the history is opened, and not replayed as it is", async (t) => {
   const { page } = await openEverything(t, { Headers: "X-Team: northside-team" });
   await choose(page, "echo");

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use std::collections::VecDeque;
 
+use super::saved::{MASK, keys_in_path};
 use super::{Connection, Connections, Failure, Secrets, Session, SignIn, Traffic};
 use crate::account::{Account, Json};
 use crate::ui::{Problem, text};
@@ -75,6 +76,17 @@ impl Link {
             Some(account) => Secrets { key: account.api_key().unwrap_or_default(), ..Default::default() },
             None => Secrets::of(&self.id()).unwrap_or_default(),
         }
+    }
+
+    /// The text without this connection's secrets, for what is copied or exported.
+    pub fn masked(self, text: &str) -> String {
+        keys_in_path(&self.address()).fold(self.secrets().masked(text), |text, key| text.replace(key, MASK))
+    }
+
+    /// The address, unless it holds a secret.
+    pub fn harmless_address(self) -> Option<String> {
+        Some(self.address())
+            .filter(|address| self.secrets().query.is_empty() && keys_in_path(address).next().is_none())
     }
 
     pub fn session(self) -> Option<Session> {

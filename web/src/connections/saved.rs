@@ -82,6 +82,7 @@ pub struct Secrets {
 pub const MASK: &str = "[redacted]";
 /// Shorter texts would be found all over, and are no secrets.
 const SHORTEST_SECRET: usize = 8;
+const SHORTEST_KEY_IN_PATH: usize = 20;
 
 impl Secrets {
     fn setting(connection: &str) -> String {
@@ -122,6 +123,13 @@ impl Secrets {
         let all = [self.key.as_str(), &self.client_secret].into_iter().chain(headers).chain(query);
         all.filter(|secret| secret.len() >= SHORTEST_SECRET)
     }
+}
+
+/// The parts of an address's path that look like keys, as some hosted servers have in place of a header.
+pub fn keys_in_path(address: &str) -> impl Iterator<Item = &str> {
+    let is_random =
+        |part: &str| part.contains(|sign: char| sign.is_ascii_digit() || sign.is_ascii_uppercase());
+    address.split('/').skip(3).filter(move |part| part.len() >= SHORTEST_KEY_IN_PATH && is_random(part))
 }
 
 /// An address as people paste it, in two parts: what may be shown, and its query.

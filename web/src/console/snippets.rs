@@ -26,7 +26,7 @@ pub fn code(link: Link, request: &Request) -> String {
     let Some(connection) = link.connection() else { return String::new() };
     let (secrets, mut options) = (link.secrets(), Vec::new());
     let url =
-        quoted(&link.address()) + if secrets.query.is_empty() { "" } else { " + process.env.MCP_QUERY" };
+        link.harmless_address().map_or_else(|| "process.env.MCP_URL".into(), |address| quoted(&address));
     if !secrets.key.is_empty() || connection.oauth.is_some() || connection.service == Service::Endue {
         options.push("auth: { apiKey: process.env.MCP_TOKEN }".to_owned());
     }
@@ -55,7 +55,7 @@ pub fn code(link: Link, request: &Request) -> String {
         Section::Prompts => format!("prompt({}, {})", quoted(&request.name), request.arguments),
         Section::Resources => format!("readResource({})", quoted(&request.uri())),
     };
-    let call = with_big_integers(&secrets.masked(&call));
+    let call = with_big_integers(&link.masked(&call));
     format!(
         "import {{ {import} }} from \"endue-client\";\n\nconst mcp = await {connect};\nconsole.log(await mcp.{call});\nawait mcp.close();\n"
     )
@@ -95,13 +95,9 @@ fn shell_word(text: &str) -> String {
 /// A shell script that repeats a traced request, in a session of its own if the server keeps sessions.
 pub fn curl(link: Link, sent: &Json) -> String {
     let secrets = link.secrets();
+    let url = link.harmless_address().map_or_else(|| "\"$MCP_URL\"".into(), |address| shell_word(&address));
     let command = |event: &Json, flags: &str, body: Option<Json>| {
-        let query = if secrets.query.is_empty() { "" } else { "\"$MCP_QUERY\"" };
-        let mut words = vec![format!(
-            "curl {flags} -X {} {}{query}",
-            event.text("method").unwrap_or_default(),
-            shell_word(&event.text("url").unwrap_or_default())
-        )];
+        let mut words = vec![format!("curl {flags} -X {} {url}", event.text("method").unwrap_or_default())];
         let headers = event.field("headers").unwrap_or_else(Json::object);
         for key in headers.keys().items() {
             let (name, value) = (
@@ -120,7 +116,7 @@ pub fn curl(link: Link, sent: &Json) -> String {
             });
         }
         words.extend(
-            body.map(|body| format!("--data-raw {}", shell_word(&secrets.masked(&body.to_json_text())))),
+            body.map(|body| format!("--data-raw {}", shell_word(&link.masked(&body.to_json_text())))),
         );
         words.join(" \\\n  ")
     };

@@ -76,7 +76,7 @@ pub fn screen(link: Link) -> AnyView {
             .with_text("format", "endue-client/traffic")
             .with("version", Json::number(1.0))
             .with("events", events);
-        download_text("traffic.json", &link.secrets().masked(&text::pretty(&file)));
+        download_text("traffic.json", &link.masked(&text::pretty(&file)));
     };
     let actions = (
         ui::button("download", "Export", export),
@@ -117,7 +117,7 @@ fn row(link: Link, event: Json) -> AnyView {
         let is_whole_request =
             event.field("headers").is_some() && event.path(&["message", "omitted"]).is_none();
         let curl = is_whole_request.then(|| view! { <div class="actions">{ui::quiet_button("console", "Copy as curl", move || ui::copy(&snippets::curl(link, &sent)))}</div> });
-        opened.get().then(|| view! { <div class="stack">{viewers::json_tree(&link.secrets().masked(&event.to_json_text()))}{curl}</div> }).into_any()
+        opened.get().then(|| view! { <div class="stack">{viewers::json_tree(&link.masked(&event.to_json_text()))}{curl}</div> }).into_any()
     });
     view! {
         <li>
