@@ -102,7 +102,7 @@ test("traffic exports in format 1", async (t) => {
   await field(page, "Filter traffic").fill("tools/call");
   const { text } = await downloaded(page, () => button(page, "Export").click());
   const varying = ["at", "elapsedMs", "exchange", "id", "progressToken"];
-  const steady = (key, value) => (varying.includes(key) ? 0 * value : value);
+  const steady = (key, value) => (varying.includes(key) && Number.isFinite(value) ? 0 : value);
   const exported = JSON.parse(text.replaceAll(url, "https://mcp.example/mcp"), steady);
   assert.deepEqual(exported, fixture("traffic-1"));
 });
