@@ -142,7 +142,7 @@ test("a run that fails says so", async (t) => {
   await inspect(page, "failed");
 });
 
-test("eight slow asks at once queue in sight, and leave the rest of the app working", async (t) => {
+test("eight slow asks at once, from two tabs, queue in sight, and leave the rest of the app working", async (t) => {
   // A server in front of the sandbox holds each run's real connection until the test lets it go.
   const { promise: released, resolve: release } = Promise.withResolvers();
   let open = 0;
@@ -158,8 +158,11 @@ test("eight slow asks at once queue in sight, and leave the rest of the app work
     const json = { ...config, sandbox: { ...config.sandbox, endue: holding.url } };
     await context.route("**/config.json", (route) => route.fulfill({ json }));
   }
-  const { page, sandbox } = await openSandbox(t, { sandbox: { slowMs: 100 }, prepare });
-  for (let number = 1; number <= 8; number++) await ask(page, "Research Analyst", `Question ${number}`);
+  const { page, newTab, sandbox } = await openSandbox(t, { sandbox: { slowMs: 100 }, prepare });
+  const other = await newTab();
+  for (let number = 1; number <= 8; number++) {
+    await ask(number <= 2 ? other : page, "Research Analyst", `Question ${number}`);
+  }
   await see(page, /^Queued$/);
   await link(page, "Outputs").click();
   await see(page, "weekly.md");

@@ -34,3 +34,9 @@ pub async fn acquire(name: &str) -> Lock {
     }
     Lock { _release: release }
 }
+
+/// Waits for whichever of `count` locks comes free first. The others are let go as they are granted.
+pub async fn acquire_one_of(name: &str, count: usize) -> Lock {
+    let waits = (0..count).map(|number| Box::pin(async move { acquire(&format!("{name}/{number}")).await }));
+    futures::future::select_all(waits).await.0
+}

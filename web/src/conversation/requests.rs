@@ -2,7 +2,6 @@
 
 use endue_core::endue::tools::{CallLiveAgent, InvokeAgent};
 use endue_core::endue::{Status, Tool, WaitOptions, results};
-use endue_core::time::Slot;
 use futures::channel::mpsc::UnboundedSender;
 use serde_json::json;
 use std::cell::Cell;
@@ -10,12 +9,13 @@ use std::rc::Rc;
 
 use super::history::{Address, Answer, Conversation, PeerKind, State};
 use crate::account::{Account, Json};
+use crate::browser::locks::Lock;
 use crate::browser::time;
 use crate::ui::Problem;
 
 pub enum Step {
     /// The slot is held for as long as the request holds a connection.
-    Send(String, Slot),
+    Send(String, Lock),
     Wait,
     Check,
 }
@@ -43,7 +43,7 @@ impl Requests<'_> {
         let _ = self.progress.unbounded_send(end.unwrap_or_else(|state| (state, None)));
     }
 
-    async fn invoke(&self, input: String, slot: Slot) -> Result<Progress, State> {
+    async fn invoke(&self, input: String, slot: Lock) -> Result<Progress, State> {
         let client = self
             .account
             .client(InvokeAgent::SPEC.access)
@@ -120,7 +120,7 @@ impl Requests<'_> {
     }
 
     /// Options that pass each status on, and give up `slot` once Endue has confirmed the run.
-    fn reporting(&self, slot: Rc<Cell<Option<Slot>>>) -> WaitOptions<Json> {
+    fn reporting(&self, slot: Rc<Cell<Option<Lock>>>) -> WaitOptions<Json> {
         let progress = self.progress.clone();
         let on_status = move |status| {
             let Status::Reported(turn) = status else { return };

@@ -3,7 +3,6 @@
 //! The tab that follows a turn holds the turn's lock and stores each state. Every other tab waits for
 //! that lock, and takes the turn over if it is still open when the lock comes free.
 
-use endue_core::Slots;
 use endue_core::endue::{Tool, tools::InvokeAgent};
 use futures::StreamExt;
 use futures::channel::mpsc::unbounded;
@@ -15,19 +14,16 @@ use std::collections::BTreeSet;
 
 use super::history::{Address, Conversation, Peer, PeerKind, State, Turn};
 use super::requests::{Progress, Requests, Step};
-use crate::account::{Account, host};
+use crate::account::Account;
 use crate::browser::{locks, new_id, time};
 use crate::storage::records;
 use crate::ui::{self, text};
 
-/// A browser opens six connections to a host, and each run holds one for up to 50 s.
+/// A browser opens six connections to a host for all its tabs, and each run holds one for up to 50 s.
 const MAX_OPEN_RUNS: usize = 4;
-/// Past this, a request is taken to have vanished, and its slot goes to the next.
-const SLOT_LEASE_MS: u64 = 180_000;
 const TITLE_CHARACTERS: usize = 60;
 
 thread_local! {
-    static SLOTS: Slots = Slots::new(MAX_OPEN_RUNS);
     /// The keys of the turns that this tab follows, or waits to take over.
     static CLAIMED: RefCell<BTreeSet<String>> = RefCell::default();
     /// The keys of the turns that would be cut off if the page went now.
@@ -64,7 +60,7 @@ pub fn ask(account: Account, address: Address, question: Question, stored: impl 
         .await;
         stored();
         UNCONFIRMED.with_borrow_mut(|turns| turns.insert(run.key()));
-        let slot = SLOTS.with(Slots::clone).acquire(&host(), SLOT_LEASE_MS, &|| {}).await;
+        let slot = locks::acquire_one_of("run-slot", MAX_OPEN_RUNS).await;
         // Stored before it is true, so that a turn found queued after a reload has surely not been sent.
         run.record((State::Sending, None)).await;
         records::discard_if_outdated(&run.key()).await;
