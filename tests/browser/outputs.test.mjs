@@ -277,6 +277,17 @@ test("5,000 outputs and a 900 KB table are shown a page at a time", async (t) =>
   assert.equal(await page.locator("tbody tr").count(), 50);
 });
 
+test("a search typed just after a link is followed does not undo the link", async (t) => {
+  const { page } = await openSandbox(t, { at: "#/outputs?path=/data/" });
+  await field(page, "Search files").evaluate((input) => {
+    document.querySelector("nav a[href='#/outputs']").click();
+    input.value = "weekly";
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+  assert.equal(new URL(page.url()).hash, "#/outputs?q=weekly");
+  await see(page, "weekly.md");
+});
+
 test("knowledge is searched by agent, with excerpt, source and score", async (t) => {
   const { page } = await openSandbox(t, { at: "#/knowledge" });
   await field(page, "Agent").selectOption({ label: "Concierge" });

@@ -132,7 +132,8 @@ pub fn param(name: &'static str) -> Signal<String> {
 
 /// Changes what a list shows, and returns to its first page.
 pub fn set_filter(name: &str, value: &str) {
-    untrack(current).with("page", "").with(name, value).replace();
+    // The browser reports a followed link a moment late, so the address is asked.
+    Route::of_page().with("page", "").with(name, value).replace();
 }
 
 /// A parameter once the person has paused in typing it, for searches that cost a request.
@@ -158,7 +159,7 @@ pub fn page() -> Signal<usize> {
 }
 
 pub fn set_page(page: usize) {
-    untrack(current).with("page", &page.to_string()).go();
+    Route::of_page().with("page", &page.to_string()).go();
 }
 
 #[cfg(test)]
