@@ -70,7 +70,7 @@ function declare() {
   rmSync(types, { recursive: true, force: true });
   run("tsc", ["--project", "crates/js/tsconfig.json"]);
   // The declarations of what only runs, and that no public type refers to.
-  for (const name of ["link.d.ts", "runner.d.ts", "per-server.d.ts", "load"]) {
+  for (const name of ["link.d.ts", "oauth-storage.d.ts", "runner.d.ts", "per-server.d.ts", "load"]) {
     rmSync(join(types, "esm/js/ts", name), { recursive: true });
   }
   for (const file of readdirSync(join(types, "esm"), { recursive: true, encoding: "utf8" })) {

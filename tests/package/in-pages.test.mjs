@@ -71,9 +71,12 @@ test("a sign-in with no options survives the redirect and a reload, and two tabs
   assert.equal(await tokenRequests(), 1);
 
   const other = await open(context);
-  await server.sandbox.expireTokens();
-  await server.sandbox.inject({ path: "/token", delayMs: 500, times: 2 });
-  for (const answer of await Promise.all([tab, other].map((each) => callFrom(each, url, true))))
-    assert.match(answer, /harbor/);
-  assert.equal(await tokenRequests(), 2);
+  // Many rounds, since a storage that lags behind its lock shows it only now and then.
+  for (let round = 1; round <= 40; round++) {
+    await server.sandbox.expireTokens();
+    await server.sandbox.inject({ path: "/token", delayMs: 30 });
+    for (const answer of await Promise.all([tab, other].map((each) => callFrom(each, url, true))))
+      assert.match(answer, /harbor/);
+    assert.equal(await tokenRequests(), 1 + round);
+  }
 });

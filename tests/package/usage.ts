@@ -17,7 +17,7 @@ for await (const { thread_id } of guest.inbox.watch({ since: "2026-01-01" })) {
   await guest.spaces.post({ space_id: "s", room_id: "r", text: "t", thread_id });
 }
 
-const exayard = await Exayard.connect<Tools>({ auth: oauth({ storage: localStorage }) });
+const exayard = await Exayard.connect<Tools>({ auth: oauth({ storage: sessionStorage }) });
 await exayard.call("list_projects");
 await exayard.call("get_project", { projectId: "p" });
 const mcp = await connect("https://mcp.example/mcp");

@@ -1,5 +1,6 @@
 import { initSync, OAuthClient, onCrash } from "#wasm/oauth";
 import { McpError } from "./error.ts";
+import { inIndexedDb, inMemory } from "./oauth-storage.ts";
 import type { Credential, Fetch, Server } from "./options.ts";
 import { PerServer } from "./per-server.ts";
 import { Runner } from "./runner.ts";
@@ -8,7 +9,7 @@ export { McpError };
 
 const runner = new Runner(initSync, onCrash);
 
-/** Where sign-ins are kept: `localStorage`, or anything like it. The methods may be async. */
+/** Where sign-ins are kept: `sessionStorage`, or anything like it. The methods may be async. */
 export interface OAuthStorage {
   getItem(key: string): string | null | undefined | Promise<string | null | undefined>;
   setItem(key: string, value: string): unknown;
@@ -38,7 +39,7 @@ export interface OAuthOptions {
    * goes there itself, and completes the sign-in when it connects again after its return.
    */
   authorize?: ((url: string) => string | URL | void | Promise<string | URL | void>) | undefined;
-  /** `localStorage` in a page, and memory elsewhere, by default. */
+  /** IndexedDB in a page, and memory elsewhere, by default. */
   storage?: OAuthStorage | undefined;
   /** Replaces the connection's `fetch` for the sign-in. */
   fetch?: Fetch | undefined;
@@ -55,22 +56,6 @@ export interface OAuth extends Credential {
   /** Revokes and forgets the tokens of one server, or of each that this object has been used with. */
   signOut(url?: string): Promise<void>;
 }
-
-function inMemory(): OAuthStorage {
-  const values = new Map<string, string>();
-  return {
-    getItem: (key) => values.get(key),
-    setItem: (key, value) => values.set(key, value),
-    removeItem: (key) => values.delete(key),
-  };
-}
-
-/** Looked up at each use, so that blocked storage is an error of the call and not of `oauth()`. */
-const pageStorage: OAuthStorage = {
-  getItem: (key) => localStorage.getItem(key),
-  setItem: (key, value) => localStorage.setItem(key, value),
-  removeItem: (key) => localStorage.removeItem(key),
-};
 
 /** Settles only if the person comes back by the Back button, since the page is gone otherwise. */
 function leavePage(url: string): Promise<void> {
@@ -99,7 +84,7 @@ function tidyAddress(): void {
 export function oauth(given?: OAuthOptions): OAuth {
   const options = { ...given };
   const inPage = "document" in globalThis;
-  const storage = options.storage ?? (inPage ? pageStorage : inMemory());
+  const storage = options.storage ?? (inPage ? inIndexedDb : inMemory());
   const authorize = options.authorize ?? (inPage ? leavePage : cannotAsk);
   const settings = {
     ...options,

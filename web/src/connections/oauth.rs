@@ -13,12 +13,14 @@ use super::failure::{Failure, Step};
 use crate::account::Json;
 use crate::browser::route::{self, Route};
 use crate::browser::{describe, locks};
+use crate::storage::records;
 use crate::storage::settings::Keep;
 
 /// The connection that is signing in, and where in the app the person was.
 const UNDER_WAY: &str = "signing-in";
 
-/// The core's OAuth state for one connection, shared by all tabs.
+/// The core's OAuth state for one connection, shared by all tabs. It is in the database, since
+/// Web Storage can lag behind a lock, and a tab would then reuse a spent refresh token.
 struct Vault(String);
 
 impl Vault {
@@ -29,15 +31,14 @@ impl Vault {
 
 impl Storage for Vault {
     fn get<'a>(&'a self, key: &'a str) -> LocalFuture<'a, Result<Option<String>>> {
-        Box::pin(async { Ok(Keep::OnDevice.get(&self.key(key))) })
+        Box::pin(async { Ok(records::get::<Option<String>>(&self.key(key)).await.flatten()) })
     }
 
     fn set<'a>(&'a self, key: &'a str, value: Option<&'a str>) -> LocalFuture<'a, Result<()>> {
-        match value {
-            Some(value) => Keep::OnDevice.set(&self.key(key), value),
-            None => Keep::OnDevice.remove(&self.key(key)),
-        }
-        Box::pin(async { Ok(()) })
+        Box::pin(async move {
+            records::put(&self.key(key), &value).await;
+            Ok(())
+        })
     }
 
     fn lock<'a>(&'a self, key: &'a str) -> LocalFuture<'a, Result<Box<dyn Any>>> {

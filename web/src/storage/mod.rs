@@ -23,7 +23,17 @@ pub fn trouble() -> Option<String> {
 
 /// Removes all that belongs to a connection: the second part of each key is a connection's id.
 pub async fn remove_connection(id: &str) {
-    let kinds = ["connection", "conversation", "turn", "identity", "inbox", "inbox-position", "work", "call"];
+    let kinds = [
+        "connection",
+        "conversation",
+        "turn",
+        "identity",
+        "inbox",
+        "inbox-position",
+        "work",
+        "call",
+        "oauth",
+    ];
     records::remove(&kinds.map(|kind| format!("{kind}/{id}"))).await;
     settings::remove_where(&|key| key.split('/').nth(1) == Some(id));
 }
