@@ -79,4 +79,11 @@ test("a sign-in with no options survives the redirect and a reload, and two tabs
       assert.match(answer, /harbor/);
     assert.equal(await tokenRequests(), 1 + round);
   }
+
+  const isSignedInOnceDeleted = await tab.evaluate(async (url) => {
+    const deleting = indexedDB.deleteDatabase("endue-client-oauth");
+    await new Promise((resolve) => deleting.addEventListener("success", resolve));
+    return (await import("/dist/web/oauth.js")).oauth().isSignedIn(url);
+  }, url);
+  assert.equal(isSignedInOnceDeleted, false);
 });

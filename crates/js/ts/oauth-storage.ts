@@ -4,6 +4,8 @@ import type { OAuthStorage } from "./oauth.ts";
 const DATABASE = "endue-client-oauth";
 const STORE = "sign-ins";
 
+let connection: IDBDatabase | undefined;
+
 export function inMemory(): OAuthStorage {
   const values = new Map<string, string>();
   return {
@@ -25,20 +27,31 @@ async function transact<T>(
   mode: IDBTransactionMode,
   act: (store: IDBObjectStore) => IDBRequest<T>,
 ): Promise<T> {
-  const database = await open();
+  const database = connection ?? (await open());
   return new Promise<T>((resolve, reject) => {
     const transaction = database.transaction(STORE, mode);
     const request = act(transaction.objectStore(STORE));
     transaction.addEventListener("complete", () => resolve(request.result));
     transaction.addEventListener("abort", () => reject(transaction.error));
-  }).finally(() => database.close());
+  });
 }
 
 function open(): Promise<IDBDatabase> {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open(DATABASE, 1);
     request.addEventListener("upgradeneeded", () => request.result.createObjectStore(STORE));
-    request.addEventListener("success", () => resolve(request.result));
+    request.addEventListener("success", () => resolve(keep(request.result)));
     request.addEventListener("error", () => reject(request.error));
   });
+}
+
+/** Until the site's data is cleared, or another tab deletes or upgrades the database. */
+function keep(database: IDBDatabase): IDBDatabase {
+  for (const end of ["close", "versionchange"]) {
+    database.addEventListener(end, () => {
+      database.close();
+      connection = undefined;
+    });
+  }
+  return (connection = database);
 }
