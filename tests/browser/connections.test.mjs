@@ -12,9 +12,8 @@ import {
   openSandbox,
   see,
 } from "../support/browser.mjs";
-import { scripted } from "../support/scripted.mjs";
 import { serve } from "../support/serve.mjs";
-import { addConnection, choose, result, tab } from "./console-steps.mjs";
+import { addConnection, answering, choose, result, tab } from "./console-steps.mjs";
 
 const SANDBOX = { service: "Exayard sandbox" };
 const firstColumn = (page) => result(page).locator("tbody td:first-child").allInnerTexts();
@@ -24,20 +23,6 @@ async function changeCompany(page, id) {
   await field(page, "Company id").fill(id);
   await button(page, "Change").click();
   await see(page, `Company: ${id}`);
-}
-
-/** An MCP server of the test's own, which answers each method from `results`. */
-async function answering(t, results) {
-  const initialize = {
-    protocolVersion: "2025-06-18",
-    capabilities: { tools: {} },
-    serverInfo: { name: "s", version: "1" },
-  };
-  const handlers = Object.entries({ initialize, ...results }).map(([method, result]) => [
-    method,
-    () => result,
-  ]);
-  return scripted(t, Object.fromEntries(handlers));
 }
 
 test("Exayard: OAuth sign-in from the first screen, through a reload, and a change of company", async (t) => {

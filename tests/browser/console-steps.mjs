@@ -1,5 +1,27 @@
 // Steps that the tests of connections and of the console share.
 import { button, eventually, field, link, see } from "../support/browser.mjs";
+import { scripted, text } from "../support/scripted.mjs";
+
+/** An MCP server of the test's own, which answers each method from `results`. */
+export function answering(t, results) {
+  const initialize = {
+    protocolVersion: "2025-06-18",
+    capabilities: { tools: {} },
+    serverInfo: { name: "s", version: "1" },
+  };
+  const handlers = Object.entries({ initialize, ...results }).map(([method, result]) => [
+    method,
+    () => result,
+  ]);
+  return scripted(t, Object.fromEntries(handlers));
+}
+
+/** A server with the one read-only tool that `greet` runs. */
+export const startGreeter = (t) =>
+  answering(t, {
+    "tools/list": { tools: [{ name: "greet", annotations: { readOnlyHint: true }, inputSchema: {} }] },
+    "tools/call": text("Hello"),
+  });
 
 /** Fills in the form for a new connection. `fields` are by label; `oauth` chooses that sign-in. */
 export async function addConnection(page, { service, oauth, revision, ...fields }) {
@@ -24,6 +46,12 @@ export async function choose(page, name) {
     .filter({ has: page.getByText(name, { exact: true }) })
     .click();
   await see(page.locator(".page"), name);
+}
+
+export async function greet(page) {
+  await choose(page, "greet");
+  await button(page, "Run").click();
+  await see(result(page), "Hello");
 }
 
 export async function copied(page, label) {

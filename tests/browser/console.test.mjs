@@ -15,7 +15,7 @@ import {
 } from "../support/browser.mjs";
 import { startEverything } from "../support/everything.mjs";
 import { scripted } from "../support/scripted.mjs";
-import { addConnection, choose, copied, result, tab } from "./console-steps.mjs";
+import { addConnection, choose, copied, greet, result, startGreeter, tab } from "./console-steps.mjs";
 
 const run = promisify(execFile);
 /** One millisecond. */
@@ -208,18 +208,10 @@ test("calls are saved and replayed, and their code and curl work with no secret 
 
 test("a key in the address's path or query stays out of copied code and the export", async (t) => {
   const { page } = await openSandbox(t);
-  const { url } = await scripted(t, {
-    initialize: () => ({ protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: {} }),
-    "tools/list": () => ({
-      tools: [{ name: "greet", annotations: { readOnlyHint: true }, inputSchema: {} }],
-    }),
-    "tools/call": () => ({ content: [{ type: "text", text: "Hello" }] }),
-  });
+  const { url } = await startGreeter(t);
   for (const end of ["/s/plantedNzQ1YjM0ZTAtOGQ5/mcp", "?key=planted-in-query"]) {
     await addConnection(page, { Name: "Hosted", Address: url + end });
-    await choose(page, "greet");
-    await button(page, "Run").click();
-    await see(result(page), "Hello");
+    await greet(page);
     const [code, curl] = [await copied(page, "Copy as code"), await copied(page, "Copy as curl")];
     await tab(page, "Traffic");
     const { text } = await downloaded(page, () => button(page, "Export").click());

@@ -14,8 +14,7 @@ import {
   see,
   send,
 } from "../support/browser.mjs";
-import { scripted } from "../support/scripted.mjs";
-import { addConnection, choose, result, tab } from "./console-steps.mjs";
+import { addConnection, greet, startGreeter, tab } from "./console-steps.mjs";
 
 const fixture = (name) => JSON.parse(readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8"));
 const CONVERSATION = "#/agents/ag_01K5ANDB0X0000000000000001/c1";
@@ -82,22 +81,14 @@ test("data stored in format 1 opens, and exports in format 1", async (t) => {
 
 test("traffic exports in format 1", async (t) => {
   const { page } = await openSandbox(t);
-  const { url } = await scripted(t, {
-    initialize: () => ({ protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo: {} }),
-    "tools/list": () => ({
-      tools: [{ name: "greet", annotations: { readOnlyHint: true }, inputSchema: {} }],
-    }),
-    "tools/call": () => ({ content: [{ type: "text", text: "Hello" }] }),
-  });
+  const { url } = await startGreeter(t);
   await addConnection(page, {
     Name: "Greeter",
     Address: url,
     revision: "2025-06-18",
     Headers: "X-Team: northside",
   });
-  await choose(page, "greet");
-  await button(page, "Run").click();
-  await see(result(page), "Hello");
+  await greet(page);
   await tab(page, "Traffic");
   await field(page, "Filter traffic").fill("tools/call");
   const { text } = await downloaded(page, () => button(page, "Export").click());
