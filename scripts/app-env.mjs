@@ -3,7 +3,8 @@ import { rustFlags } from "./wasm.mjs";
 
 /**
  * The environment in which Trunk builds the app. `erase_components` makes Leptos compile several times
- * faster, and the compact SHA-2 is a tenth of the size. Changing a flag rebuilds every crate, so the app has a target folder of its own.
+ * faster, and the compact SHA-2 is smaller. Changing a flag rebuilds every crate, so the app has a target
+ * folder of its own.
  */
 export function appBuildEnv() {
   const { NO_COLOR, ...env } = process.env;

@@ -140,7 +140,7 @@ pub fn set_filter(name: &str, value: &str) {
 pub fn settled_param(name: &'static str) -> Signal<String> {
     let typed = param(name);
     let settled = RwSignal::new(typed.get_untracked());
-    Effect::new(move || {
+    crate::ui::effect(move || {
         let words = typed.get();
         if words != *settled.read_untracked() {
             spawn_scoped(async move {

@@ -71,10 +71,10 @@ impl Inbox {
             )
         };
         let rows = move || {
-            let newest_first = |(_, left): &(_, Entry), (_, right): &(_, Entry)| {
-                right.item.created_at().cmp(&left.item.created_at())
-            };
-            let entries: Vec<_> = ui::sorted(&self.entries.records.read(), newest_first).cloned().collect();
+            let all = self.entries.records.read();
+            let dated: Vec<_> = all.iter().map(|record| (record.1.item.created_at(), record)).collect();
+            let newest_first = ui::sorted(&dated, |(left, _), (right, _)| right.cmp(left));
+            let entries: Vec<_> = newest_first.map(|&(_, record)| record.clone()).collect();
             if entries.is_empty() {
                 let advice = "Mentions, threads that wait for you, changes in your work and invitations will appear here.";
                 return self

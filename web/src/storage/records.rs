@@ -70,14 +70,17 @@ async fn get_text(key: &str) -> Option<String> {
     unsaved(key).or(stored)
 }
 
+/// By the rest of their keys. An unsaved text stands in for the stored one.
 async fn list_texts(prefix: &str) -> BTreeMap<String, String> {
-    let mut texts = BTreeMap::new();
-    let mut add =
-        |key: &str, text: &str| texts.extend(key.strip_prefix(prefix).map(|rest| (rest.into(), text.into())));
-    let stored = database::list(prefix).await.map_err(report_unsaved).unwrap_or_default();
-    stored.iter().for_each(|(key, text)| add(key, text));
-    UNSAVED.with_borrow(|unsaved| unsaved.iter().for_each(|(key, text)| add(key, text)));
-    texts
+    let mut texts = database::list(prefix).await.map_err(report_unsaved).unwrap_or_default();
+    UNSAVED.with_borrow(|unsaved| {
+        let matching = unsaved.iter().filter(|(key, _)| key.starts_with(prefix));
+        texts.extend(matching.map(|(key, text)| (key.clone(), text.clone())));
+    });
+    let mut by_rest = BTreeMap::new();
+    by_rest
+        .extend(texts.into_iter().filter_map(|(key, text)| Some((key.strip_prefix(prefix)?.into(), text))));
+    by_rest
 }
 
 async fn write(key: &str, change: &mut dyn FnMut(Option<String>) -> Option<String>) {

@@ -1,4 +1,4 @@
-//! One stable sort for every list. The standard one is compiled anew for each type, at 4 KB a copy.
+//! One stable sort for every list. The standard one is compiled anew for each type.
 
 use std::cmp::Ordering;
 

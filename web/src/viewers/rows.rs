@@ -19,8 +19,6 @@ pub struct Table {
 pub struct Sort {
     pub column: usize,
     pub descending: bool,
-    /// How to read dates that their column leaves ambiguous.
-    pub day_first: bool,
 }
 
 impl Table {
@@ -106,7 +104,8 @@ impl Table {
     }
 
     /// The positions of the rows that hold `words`, in order. Empty cells come last either way.
-    pub fn arrange(&self, words: &str, sort: Option<Sort>) -> Vec<usize> {
+    /// `day_first` decides for dates that their column leaves ambiguous.
+    pub fn arrange(&self, words: &str, sort: Option<Sort>, day_first: bool) -> Vec<usize> {
         let words = words.trim().to_lowercase();
         let holds = |row: &StringRecord| {
             words.is_empty()
@@ -114,7 +113,7 @@ impl Table {
                     && row.iter().any(|cell| cell.to_lowercase().contains(&words)))
         };
         let rows = self.rows.iter().enumerate().filter(|(_, row)| holds(row));
-        let Some(Sort { column, descending, day_first }) = sort else {
+        let Some(Sort { column, descending }) = sort else {
             return rows.map(|(position, _)| position).collect();
         };
         let notation = Notation::of(&self.cells(column).collect::<Vec<_>>(), day_first);
@@ -154,14 +153,8 @@ mod tests {
     #[test]
     fn numbers_sort_by_value_and_empty_cells_stay_last() {
         let table = Table::parse("n\tx\n$1,200\t\n\ty\n9\t\n-3.5\t\nn/a\t", b"\t");
-        assert_eq!(
-            table.arrange("", Some(Sort { column: 0, descending: false, day_first: false })),
-            [3, 2, 0, 4, 1]
-        );
-        assert_eq!(
-            table.arrange("", Some(Sort { column: 0, descending: true, day_first: false })),
-            [4, 0, 2, 3, 1]
-        );
+        assert_eq!(table.arrange("", Some(Sort { column: 0, descending: false }), false), [3, 2, 0, 4, 1]);
+        assert_eq!(table.arrange("", Some(Sort { column: 0, descending: true }), false), [4, 0, 2, 3, 1]);
     }
 
     #[test]
@@ -179,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_filter_does_not_match_across_cells() {
-        assert_eq!(Table::parse("a,b\nfo,od\nFood,x", b",").arrange("food", None), [1]);
+        assert_eq!(Table::parse("a,b\nfo,od\nFood,x", b",").arrange("food", None, false), [1]);
     }
 
     proptest::proptest! {
@@ -188,7 +181,7 @@ mod tests {
         #[test]
         fn any_text_makes_a_table_that_sorts_and_exports_no_formula(content in "[a1,;.\"=@ 한\t\r\n-]{0,80}") {
             let table = Table::parse(&content, b",;\t");
-            let order = table.arrange("", Some(Sort { column: 0, descending: true, day_first: false }));
+            let order = table.arrange("", Some(Sort { column: 0, descending: true }), false);
             assert_eq!(order.len(), table.rows.len());
             let exported = table.to_csv();
             let mut reader = ReaderBuilder::new();

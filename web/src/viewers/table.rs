@@ -20,10 +20,7 @@ pub fn table(table: Table) -> AnyView {
     let (table, classes) = (StoredValue::new(table), StoredValue::new(classes));
     let (words, sort, page) = (RwSignal::new(String::new()), RwSignal::new(None::<Sort>), RwSignal::new(1));
     let day_first = RwSignal::new(false);
-    let order = Memo::new(move |_| {
-        let sort = sort.get().map(|sort| Sort { day_first: day_first.get(), ..sort });
-        table.read_value().arrange(&words.read(), sort)
-    });
+    let order = Memo::new(move |_| table.read_value().arrange(&words.read(), sort.get(), day_first.get()));
     let which_is_the_day = ui::live(move || {
         let table = table.read_value();
         let doubt = sort.get().and_then(|sort| table.ambiguous_date(sort.column)).map(|date| {
@@ -38,7 +35,7 @@ pub fn table(table: Table) -> AnyView {
         let direction =
             move || descending().map(|descending| if descending { "descending" } else { "ascending" });
         let turn = move |_| {
-            sort.set(Some(Sort { column, descending: untrack(descending) == Some(false), day_first: false }));
+            sort.set(Some(Sort { column, descending: untrack(descending) == Some(false) }));
             page.set(1);
         };
         let label = table
