@@ -49,7 +49,7 @@ async function firstLoads(browser) {
   return table(
     ["First load", "endue-client", "MCP Inspector", "ours ÷ Inspector"],
     [
-      ["JS, CSS and wasm, KB brotli", figure(ours), figure(theirs), (ours / theirs).toFixed(2)],
+      ["JS, CSS and wasm, KB brotli", ours.toFixed(1), theirs.toFixed(1), (ours / theirs).toFixed(2)],
       [
         "until it can be used, ms on loopback",
         figure(time("ours")),
