@@ -234,10 +234,23 @@ test("odd replies keep the session, and say whether the run may have begun", asy
   assert.equal((await ask()).session_id, (await fetch.runs())[0].session_id);
   for (const [toolError, isUnknown] of [
     ["504: upstream timed out", true],
-    ["Too many attachments", false],
+    ["The agent stopped: model provider error after 3 steps.", true],
+    ["The agent stopped: its provider said 429 rate limit, or 403 forbidden.", true],
+    ["408 timeout: The run took too long.", true],
+    ["400 invalid_request: Too many attachments", false],
+    ['{"error":{"code":"FEATURE_DISABLED","message":"MCP is off."}}', false],
+    ["MCP error -32602: Input validation error", false],
   ]) {
     await fetch.inject({ tool: "invoke_agent", toolError });
     assert.partialDeepStrictEqual({ ...(await ask()) }, { code: "tool", outcomeUnknown: isUnknown });
+  }
+  for (const [status, outcomeUnknown] of [
+    [408, true],
+    [499, true],
+    [409, false],
+  ]) {
+    await fetch.inject({ tool: "invoke_agent", status });
+    assert.partialDeepStrictEqual({ ...(await ask()) }, { status, outcomeUnknown });
   }
   const { proxy, revoke } = Proxy.revocable({}, {});
   revoke();

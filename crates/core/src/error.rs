@@ -166,6 +166,11 @@ impl Error {
         self.code == Code::Network || matches!(self.status, Some(502..=504))
     }
 
+    /// Whether the server is out of reach or out of order, whatever the request was.
+    pub fn is_outage(&self) -> bool {
+        matches!(self.code, Code::Network | Code::Timeout) || matches!(self.status, Some(408 | 500..))
+    }
+
     /// The failure with the field names that JavaScript sees.
     pub fn to_json<J: Json>(&self) -> J {
         J::object()

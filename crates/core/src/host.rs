@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::time::UNIX_EPOCH;
 
 use crate::time::iso_time;
-use crate::{Json, Result};
+use crate::{Error, Json, Result};
 
 /// A duration, or a time since the Unix epoch, in milliseconds.
 pub type Millis = u64;
@@ -24,6 +24,15 @@ pub trait Host: Clone + 'static {
     /// A failure is marked [`may_have_run`](crate::Error::may_have_run) unless the host knows that
     /// the request never left.
     async fn send(&self, request: &Request<Self::Json>) -> Result<Self::Response>;
+
+    /// Asks a relay what came of the request that left under `write_id`, and waits if that is still
+    /// under way. It never sends that request. An error means that the relay could not be asked.
+    async fn collect(&self, _write_id: &str) -> Result<Collected<Self::Response>> {
+        Ok(Collected::Nothing)
+    }
+
+    /// Tells a relay, in the background, that it need not hold the reply to `write_id` any longer.
+    fn release(&self, _write_id: &str) {}
 
     /// The wall clock.
     fn now(&self) -> Millis;
@@ -70,6 +79,18 @@ pub struct Request<J> {
     pub body: Option<J>,
     /// Whether it would do harm if this request reached the server twice.
     pub is_write: bool,
+    /// The id under which a relay is to hold the reply for [`Host::collect`]. It is a secret.
+    pub write_id: Option<String>,
+}
+
+/// What a relay holds for a write id.
+pub enum Collected<R> {
+    /// There is no relay, or it holds nothing. The request may have run all the same.
+    Nothing,
+    /// The server's response.
+    Reply(R),
+    /// The error that [`Host::send`] gave, or would have given.
+    Failure(Error),
 }
 
 /// An HTTP response. Dropping it closes the connection, unless the body was read to its end.

@@ -60,6 +60,12 @@ pub(crate) fn is_success(status: u16) -> bool {
     (200..300).contains(&status)
 }
 
+/// Whether a status says that the request was turned away before anything ran. A timeout (408), a
+/// failed dependency (424) and the codes that proxies make up (499) say no such thing.
+pub(crate) fn is_refusal(status: u16) -> bool {
+    matches!(status, 400..=407 | 409..=417 | 421..=423 | 425 | 426 | 428 | 429 | 431 | 451)
+}
+
 /// Whole or fractional seconds, rounded up.
 fn parse_seconds(text: &str) -> Option<Millis> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
@@ -157,7 +163,7 @@ pub(crate) fn status_error<J: Json>(status: u16, body: &J) -> Error {
     let mut error = Error::formatted(code, format_args!("The server answered HTTP {status}{colon}{said}"));
     error.status = Some(status);
     error.rpc_code = rpc_code.map(|code| code as i32);
-    error.outcome_unknown = !(400..500).contains(&status);
+    error.outcome_unknown = !is_refusal(status);
     let result = if rpc_code.is_some() { rpc.and_then(|rpc| rpc.field("data")) } else { document };
     error.result = result.map(|result| result.to_json_text());
     error
@@ -189,7 +195,8 @@ impl<H: Host> Fetched<H> {
     /// The JSON object at `url`.
     pub async fn get(host: &H, url: &str) -> Result<H::Json> {
         let headers = H::Json::object().with_text("accept", "application/json");
-        let request = Request { method: "GET", url: url.into(), headers, body: None, is_write: false };
+        let request =
+            Request { method: "GET", url: url.into(), headers, body: None, is_write: false, write_id: None };
         Self::send(host, &request).await?.document()
     }
 
@@ -201,6 +208,7 @@ impl<H: Host> Fetched<H> {
             headers,
             body: body.map(Json::string),
             is_write: true,
+            write_id: None,
         };
         Self::send(host, &request).await
     }

@@ -2,7 +2,7 @@ import { type Arguments, Connection } from "./client.ts";
 import type * as T from "./endue-types.ts";
 import { Link } from "./link.ts";
 import { type InboxWatch, type List, list, watch, type WatchOptions } from "./lists.ts";
-import type { CallOptions, ConnectOptions, WaitOptions } from "./options.ts";
+import type { CallOptions, ConnectOptions, SendOptions, WaitOptions } from "./options.ts";
 
 /** Options for a connection to Endue. */
 export interface EndueOptions extends ConnectOptions {
@@ -69,7 +69,7 @@ export class Endue extends Connection {
     /** Starts a paid run, and waits about 50 s for it. Prefer `ask`. */
     invoke: this.#tool("invoke_agent") as Method<"invoke_agent">,
     /** Starts a paid run and waits until it ends. A run that fails resolves too: look at its `status`. */
-    ask: (question: T.InvokeAgent, options?: WaitOptions<T.Turn>): Promise<T.Turn> =>
+    ask: (question: T.InvokeAgent, options?: WaitOptions<T.Turn> & SendOptions): Promise<T.Turn> =>
       this.#link.run("ask", "", question, options),
   };
 

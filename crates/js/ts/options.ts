@@ -97,8 +97,17 @@ export interface ConnectOptions {
   onTrace?: ((event: TraceEvent) => void) | undefined;
 }
 
+/** An option for whatever calls a tool. */
+export interface SendOptions {
+  /**
+   * Awaited just before the call leaves, after any wait for the rate limit, and again if the call is
+   * sent again, as after a 429. Until then nothing has run. If it throws, the call is not sent.
+   */
+  onSending?: (() => unknown) | undefined;
+}
+
 /** Options for one call. */
-export interface CallOptions {
+export interface CallOptions extends SendOptions {
   /** Aborts the call, which then rejects with the signal's reason. */
   signal?: AbortSignal | undefined;
   /** Replaces the connection's timeout. Progress restarts it, up to ten times over. */

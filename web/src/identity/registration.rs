@@ -69,8 +69,9 @@ async fn register_with_sandbox(account: Account, stored: &Stored) -> Result<Regi
     let url = format!("{}/sandbox/identities", endue_core::http::origin(&account.url()));
     let body = Json::string(&json!({ "public_jwk": stored.key()?.public_key().to_jwk() }).to_string());
     let headers = Json::object().with_text("content-type", "application/json");
-    let mut response =
-        host().send(&Request { method: "POST", url, headers, body: Some(body), is_write: true }).await?;
+    let mut response = host()
+        .send(&Request { method: "POST", url, headers, body: Some(body), is_write: true, write_id: None })
+        .await?;
     let mut chunks = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         chunks.push(chunk);

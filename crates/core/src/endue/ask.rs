@@ -1,13 +1,15 @@
 //! Asking an agent, and getting the answer however long it takes.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::polling::{Poll, too_late};
 use super::results::Turn;
 use super::tools::{GetSession, InvokeAgent};
 use super::{Endue, Input, Status, Tool, WaitOptions};
+use crate::mcp::Journal;
 use crate::time::within;
-use crate::{CallOptions, Host, Json, Millis, Result, error};
+use crate::{CallOptions, Host, Json, LocalFuture, Millis, Result, error};
 
 /// Longer than Endue holds `invoke_agent` open.
 const LONGEST_INVOKE: Millis = 90_000;
@@ -58,13 +60,14 @@ impl<H: Host> Endue<H> {
             }
             None => None,
         };
-        options.report(Status::Sending);
+        let departure = Rc::new(Departure { options: options.clone(), has_left: Cell::new(false) });
         let call_options = CallOptions {
             timeout_ms: options.timeout_ms.filter(|timeout| *timeout < LONGEST_INVOKE),
             on_wait: options
                 .on_status
                 .clone()
                 .map(|on_status| Rc::new(move |wait| on_status(Status::Paced(wait))) as _),
+            journal: Some(departure.clone()),
             ..CallOptions::default()
         };
         let session_id = question.text("session_id");
@@ -72,7 +75,10 @@ impl<H: Host> Endue<H> {
         let Some(timeout) = options.timeout_ms else { return invoked.await };
         // The call's own timer stands still while it waits for a rate limit.
         within(self.client.host(), timeout, invoked, || {
-            let mut error = too_late(timeout).with_unknown_outcome();
+            let mut error = match departure.has_left.get() {
+                true => too_late(timeout).with_unknown_outcome(),
+                false => too_late(timeout).advise("The question was not sent."),
+            };
             error.session_id = session_id;
             error
         })
@@ -121,7 +127,32 @@ impl<H: Host> Endue<H> {
     }
 }
 
-fn session_poll<J: Json>(session_id: &str) -> Poll<J> {
+/// Notes whether a question is with Endue, and tells the caller when it leaves.
+struct Departure<J> {
+    options: WaitOptions<J>,
+    has_left: Cell<bool>,
+}
+
+impl<J> Journal for Departure<J> {
+    fn sending(&self) -> LocalFuture<'_, Result<Option<String>>> {
+        Box::pin(async {
+            let write_id = match &self.options.journal {
+                Some(journal) => journal.sending().await?,
+                None => None,
+            };
+            self.has_left.set(true);
+            self.options.report(Status::Sending);
+            Ok(write_id)
+        })
+    }
+
+    fn turned_away(&self) -> LocalFuture<'_, Result<()>> {
+        self.has_left.set(false);
+        self.options.journal.as_ref().map_or(Box::pin(async { Ok(()) }), |journal| journal.turned_away())
+    }
+}
+
+pub(super) fn session_poll<J: Json>(session_id: &str) -> Poll<J> {
     Poll {
         spec: GetSession::SPEC,
         arguments: J::object().with_text("session_id", session_id),

@@ -2,7 +2,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::refusal::explain;
-use super::{Input, Spec, Tool};
+use super::{Input, Spec, Tool, tools};
 use crate::host::random_id;
 use crate::json::Kind;
 use crate::mcp::{Service, ToolResult};
@@ -74,26 +74,60 @@ impl<H: Host> Endue<H> {
         arguments: H::Json,
         options: &'a CallOptions<H::Json>,
     ) -> LocalFuture<'a, Result<H::Json>> {
-        Box::pin(async move {
-            let mut arguments = self.checked(spec, &arguments)?;
-            if let Some(key) = spec.idempotency_key.filter(|key| arguments.field(key).is_none()) {
-                arguments.set(key, Json::string(&random_id(self.client.host())));
-            }
-            let name = H::Json::string(spec.name);
-            self.client
-                .seek_approval(&name, &arguments, spec.effect, arguments.flag("overwrite") == Some(true))
-                .await?;
+        Box::pin(async move { self.call_guarded(spec, arguments, options).await.map(data_of) })
+    }
 
-            let quota = spec
-                .quota_per
-                .map(|field| self.quota([field, &arguments.text(field).unwrap_or_default()].concat()));
-            let mut call = self.client.begin("tools/call", spec.effect, options);
-            call.quota = quota.as_deref();
-            match self.client.call_tool(call, &name, &arguments).await {
-                Ok(result) => Ok(data_of(result)),
-                Err(error) => Err(explain(error, spec, &arguments, self.client.credential_kind())),
-            }
-        })
+    /// Calls any tool by its name, and gives its whole result. One of the 22 is checked, keyed and
+    /// paced as by [`call`](Self::call). No tool is given this connection's credential.
+    pub async fn call_by_name(
+        &self,
+        name: &str,
+        arguments: H::Json,
+        options: &CallOptions<H::Json>,
+    ) -> Result<ToolResult<H::Json>> {
+        if let Some(spec) = tools::named(name) {
+            return self.call_guarded(spec, arguments, options).await;
+        }
+        self.refuse_own_credential(name, &arguments)?;
+        self.client.call(name, arguments, options).await
+    }
+
+    async fn call_guarded(
+        &self,
+        spec: &'static Spec,
+        arguments: H::Json,
+        options: &CallOptions<H::Json>,
+    ) -> Result<ToolResult<H::Json>> {
+        let mut arguments = self.checked(spec, &arguments)?;
+        if let Some(key) = spec.idempotency_key.filter(|key| arguments.field(key).is_none()) {
+            arguments.set(key, Json::string(&random_id(self.client.host())));
+        }
+        let name = H::Json::string(spec.name);
+        self.client
+            .seek_approval(&name, &arguments, spec.effect, arguments.flag("overwrite") == Some(true))
+            .await?;
+
+        let quota = spec
+            .quota_per
+            .map(|field| self.quota([field, &arguments.text(field).unwrap_or_default()].concat()));
+        let mut call = self.client.begin("tools/call", spec.effect, options);
+        call.quota = quota.as_deref();
+        let outcome = self.client.call_tool(call, &name, &arguments).await;
+        outcome.map_err(|error| explain(error, spec, &arguments, self.client.credential_kind()))
+    }
+
+    /// What came of the call that left under `write_id`, if a relay still holds that. The outer error
+    /// means that the relay could not be asked.
+    #[expect(dead_code)]
+    pub(super) async fn collect(
+        &self,
+        spec: &'static Spec,
+        arguments: &H::Json,
+        write_id: &str,
+    ) -> Result<Option<Result<H::Json>>> {
+        let outcome = self.client.collect(&Json::string(spec.name), write_id).await?;
+        let explained = |error| explain(error, spec, arguments, self.client.credential_kind());
+        Ok(outcome.map(|outcome| outcome.map(data_of).map_err(explained)))
     }
 
     /// A copy of the arguments that fits the tool's schema and holds none of our secrets.
@@ -111,13 +145,18 @@ impl<H: Host> Endue<H> {
             error.issues = issues;
             return Err(error);
         }
+        self.refuse_own_credential(spec.name, &arguments)?;
+        Ok(arguments)
+    }
+
+    fn refuse_own_credential(&self, tool: &str, arguments: &H::Json) -> Result<()> {
         if arguments.stringify().is_some_and(|text| self.client.is_revealed_by(&text)) {
             return Err(error!(
                 InvalidInput,
-                "The input of {} holds this connection's own credential. Remove it.", spec.name
+                "The input of {tool} holds this connection's own credential. Remove it."
             ));
         }
-        Ok(arguments)
+        Ok(())
     }
 
     fn schema(&self, spec: &'static Spec) -> Rc<Schema<H::Json>> {

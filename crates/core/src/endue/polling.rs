@@ -1,11 +1,12 @@
 //! Asking again until something has ended.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use super::results::Work;
 use super::tools::GetWorkStatus;
 use super::{Endue, Input, Spec, Tool};
-use crate::mcp::Listener;
+use crate::mcp::{Journal, Listener};
 use crate::time::{Priority, spoken, within};
 use crate::{CallOptions, Code, Error, Host, Json, LocalFuture, Millis, Result, Slots, error};
 
@@ -21,12 +22,14 @@ pub enum Status<J> {
     Queued,
     /// The question has to wait this long for the rate limit.
     Paced(Millis),
-    /// The question is on its way. From here on the run may have begun.
+    /// The question is leaving. From here on the run may have begun.
     Sending,
     /// Endue gave this turn or work. It is reported first, and whenever its status changes.
     Reported(J),
     /// A poll failed, and will be tried again.
     Retrying(Error),
+    /// A poll has succeeded after one that failed.
+    Recovered,
 }
 
 /// Options for something that may take minutes.
@@ -39,11 +42,13 @@ pub struct WaitOptions<J> {
     /// Limits how many questions are open at once. Each holds a connection for up to 50 s, and a
     /// browser has only six.
     pub slots: Option<Slots>,
+    /// Records when the question leaves.
+    pub journal: Option<Rc<dyn Journal>>,
 }
 
 impl<J> Default for WaitOptions<J> {
     fn default() -> Self {
-        Self { timeout_ms: None, on_status: None, slots: None }
+        Self { timeout_ms: None, on_status: None, slots: None, journal: None }
     }
 }
 
@@ -141,12 +146,13 @@ impl<H: Host> Endue<H> {
         let (mut failing_since, mut delay) = (None, FIRST_INTERVAL);
         loop {
             let error = match self.call_spec(spec, arguments.clone(), &call_options).await {
-                Ok(result) => return Ok(result),
+                Ok(result) => {
+                    failing_since.inspect(|_| options.report(Status::Recovered));
+                    return Ok(result);
+                }
                 Err(error) => error,
             };
-            let may_pass = error.is_transient()
-                || matches!(error.code, Code::Timeout | Code::RateLimited)
-                || error.status.is_some_and(|status| status >= 500);
+            let may_pass = error.is_outage() || error.code == Code::RateLimited;
             delay = (delay * 2).min(LONGEST_INTERVAL);
             let (now, wait) = (self.client.host().now(), error.retry_after_ms.unwrap_or(0).max(delay));
             if !may_pass || now + wait > *failing_since.get_or_insert(now) + LONGEST_OUTAGE {

@@ -1,12 +1,45 @@
-//! Adding what Endue's rules say about a failed call.
+//! Telling Endue's refusals from its other failures, and adding what its rules say about them.
 
 use super::{Access, Spec};
+use crate::http::is_refusal;
 use crate::{Code, CredentialKind, Effect, Error, Json};
 
+/// The codes of Endue's REST contract that turn a request away, and the statuses that they stand for.
+const REFUSAL_CODES: [(&str, u16); 8] = [
+    ("invalid_request", 400),
+    ("validation_error", 400),
+    ("unauthorized", 401),
+    ("forbidden", 403),
+    ("feature_disabled", 403),
+    ("not_found", 404),
+    ("conflict", 409),
+    ("rate_limited", 429),
+];
+/// How the official MCP server library begins its report of arguments that it did not accept.
+const INVALID_ARGUMENTS: &str = "mcp error -32602";
 const SOUNDS_LIKE_A_LIMIT: &str =
     r"\b429\b|rate.?limit|too many requests|(daily|hourly).{0,20}limit|limit (reached|exceeded)";
-const SOUNDS_LIKE_A_BREAKDOWN: &str = r"\b50[0234]\b|timed? ?out|internal (server )?error";
-const SOUNDS_LIKE_A_REFUSAL: &str = r"\b40[13]\b|forbidden|unauthori|scope|permission";
+
+/// The HTTP status with which Endue turned a call away, if `error` is a refusal that we recognise.
+///
+/// A tool's failure is one only if its code says so, or its text begins with a status or a code.
+/// Further on, a "429" or a "forbidden" may be about something that the agent met during its run.
+pub(super) fn refusal_status<J: Json>(error: &Error) -> Option<u16> {
+    if error.code != Code::Tool {
+        return error.status.filter(|status| is_refusal(*status));
+    }
+    let result = J::string(error.result.as_deref()?).parse()?;
+    let text = result.field("content").and_then(|content| content.at(0)?.field("text"));
+    let document = result.field("structuredContent").or_else(|| text.as_ref()?.parse());
+    let code = document.and_then(|body| body.path(&["error", "code"]).or_else(|| body.field("code")));
+    let said = code.or(text)?.to_plain_text().to_ascii_lowercase();
+    if said.starts_with(INVALID_ARGUMENTS) {
+        return Some(400);
+    }
+    let first_word = said.split([' ', ':']).next()?;
+    let named = REFUSAL_CODES.iter().find(|(code, _)| *code == first_word).map(|(_, status)| *status);
+    named.or(first_word.parse().ok()).filter(|status| is_refusal(*status))
+}
 
 pub(super) fn explain<J: Json>(
     mut error: Error,
@@ -14,11 +47,10 @@ pub(super) fn explain<J: Json>(
     arguments: &J,
     credential: Option<CredentialKind>,
 ) -> Error {
-    let said = J::string(&error.message.to_ascii_lowercase());
-    let sounds_like = |pattern| said.matches(pattern) == Some(true);
+    let status = refusal_status::<J>(&error);
     error.session_id = arguments.text("session_id");
 
-    if error.code == Code::Tool && spec.effect != Effect::Read && sounds_like(SOUNDS_LIKE_A_BREAKDOWN) {
+    if error.code == Code::Tool && spec.effect != Effect::Read && status.is_none() {
         error = error.with_unknown_outcome();
     }
     if error.outcome_unknown {
@@ -28,16 +60,26 @@ pub(super) fn explain<J: Json>(
         };
     }
     // Whether Endue reports its narrower limits as 429 or as a tool's failure is not documented.
-    if error.code == Code::Tool && sounds_like(SOUNDS_LIKE_A_LIMIT) {
+    let said = J::string(&error.message.to_ascii_lowercase());
+    if error.code == Code::Tool && said.matches(SOUNDS_LIKE_A_LIMIT) == Some(true) {
         error.code = Code::RateLimited;
         return error;
     }
-    let is_refusal =
-        error.code == Code::Forbidden || (error.code == Code::Tool && sounds_like(SOUNDS_LIKE_A_REFUSAL));
-    let may_be_refusal = is_refusal || matches!(error.code, Code::Unauthorized | Code::Tool | Code::Rpc);
+    advise_on_credential(error, spec, credential, status)
+}
+
+fn advise_on_credential(
+    error: Error,
+    spec: &Spec,
+    credential: Option<CredentialKind>,
+    status: Option<u16>,
+) -> Error {
+    let is_forbidden =
+        error.code == Code::Forbidden || (error.code == Code::Tool && matches!(status, Some(401 | 403)));
+    let may_be_forbidden = is_forbidden || matches!(error.code, Code::Unauthorized | Code::Tool | Code::Rpc);
     let is_wrong_kind = match credential {
-        Some(CredentialKind::Custom) => is_refusal,
-        kind => may_be_refusal && !kind.is_some_and(|kind| spec.access.admits(kind)),
+        Some(CredentialKind::Custom) => is_forbidden,
+        kind => may_be_forbidden && !kind.is_some_and(|kind| spec.access.admits(kind)),
     };
     let name = spec.name;
     match spec.access {
@@ -50,7 +92,7 @@ pub(super) fn explain<J: Json>(
         Access::Key(scope) if is_wrong_kind => {
             error.advise(&format!("{name} needs an API key with the scope {scope}, or OAuth sign-in."))
         }
-        Access::Key(scope) if is_refusal => error.advise(&format!(
+        Access::Key(scope) if is_forbidden => error.advise(&format!(
             "{name} needs the scope {scope}. The key may lack it or be bound to another agent, or MCP may be off \
              for this agent in Endue Studio."
         )),

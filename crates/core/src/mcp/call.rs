@@ -1,6 +1,7 @@
 use std::cell::Cell;
+use std::rc::Rc;
 
-use super::Listener;
+use super::{Journal, Listener};
 use crate::Millis;
 use crate::time::{Pacer, Priority};
 
@@ -31,11 +32,19 @@ pub struct CallOptions<J> {
     pub on_wait: Option<Listener<Millis>>,
     /// Whether the call yields to others near the rate limit.
     pub priority: Priority,
+    /// Records when a tool call leaves.
+    pub journal: Option<Rc<dyn Journal>>,
 }
 
 impl<J> Default for CallOptions<J> {
     fn default() -> Self {
-        Self { timeout_ms: None, on_progress: None, on_wait: None, priority: Priority::Foreground }
+        Self {
+            timeout_ms: None,
+            on_progress: None,
+            on_wait: None,
+            priority: Priority::Foreground,
+            journal: None,
+        }
     }
 }
 
@@ -46,6 +55,8 @@ pub(crate) struct Call<'a, J> {
     pub options: &'a CallOptions<J>,
     /// A limit of the tool's own, beside the connection's.
     pub quota: Option<&'a Pacer>,
+    /// Set for the tool call itself, and not for the requests that are made on its behalf.
+    pub(super) journal: Option<&'a dyn Journal>,
     /// Headers that mirror the request's parameters.
     pub(super) headers: Vec<(String, String)>,
     /// Whether a request has left and no refusal of it has come back.
@@ -68,6 +79,7 @@ impl<'a, J> Call<'a, J> {
             effect,
             options,
             quota: None,
+            journal: None,
             headers: Vec::new(),
             in_flight: Cell::new(false),
             id: Cell::new(0),

@@ -7,6 +7,7 @@ use super::{Call, Client, Effect};
 use crate::auth::is_token;
 use crate::host::{Request, Response};
 use crate::http::{is_success, limit_reset};
+use crate::time::Permit;
 use crate::{Auth, CredentialKind, Host, Json, KeyHeader, LocalFuture, Millis, Result, error};
 
 impl<H: Host> Client<H> {
@@ -22,8 +23,14 @@ impl<H: Host> Client<H> {
             let mut request = self.prepare(call, session, method, body)?;
             let mut setbacks = Setbacks::default();
             loop {
-                self.pace(call).await?;
+                let permits = self.pace(call).await?;
                 let token = self.token(call).await?;
+                if let Some(journal) = call.journal {
+                    call.timer.stop();
+                    request.write_id = journal.sending().await?;
+                }
+                let now = self.0.host.now();
+                permits.into_iter().flatten().for_each(|permit| permit.spend(now));
                 let response = self.send(call, &mut request, token.as_deref(), body).await?;
                 if is_success(response.status()) {
                     return Ok(response);
@@ -69,10 +76,12 @@ impl<H: Host> Client<H> {
             headers: headers.with_text("accept", accept),
             body: text,
             is_write: call.effect == Effect::Write,
+            write_id: None,
         })
     }
 
-    async fn pace(&self, call: &Call<'_, H::Json>) -> Result<()> {
+    /// Waits for room under the tool's own limit and the connection's.
+    async fn pace<'a>(&'a self, call: &Call<'a, H::Json>) -> Result<[Option<Permit<'a>>; 2]> {
         call.timer.stop();
         let on_wait = |wait| self.announce_wait(call, "pacing", wait);
         let mut permits = [None, None];
@@ -81,9 +90,7 @@ impl<H: Host> Client<H> {
                 pacer.admit(&self.0.host, call.options.priority, call.timer.patience(), &on_wait).await?,
             );
         }
-        let now = self.0.host.now();
-        permits.into_iter().flatten().for_each(|permit| permit.spend(now));
-        Ok(())
+        Ok(permits)
     }
 
     pub(super) fn announce_wait(&self, call: &Call<'_, H::Json>, reason: &str, wait: Millis) {

@@ -12,6 +12,8 @@ use crate::{Code, Error, Host, Json, LocalFuture, Millis, Result, error};
 
 const DEFAULT_RECONNECT_DELAY: Millis = 1_000;
 const MAX_FRUITLESS_RECONNECTS: u32 = 3;
+/// Stands for the id of a request that an earlier process sent. A client's own ids begin at 1.
+pub(super) const ANY_ID: u64 = 0;
 
 pub(super) type Events<H> = EventParser<<<H as Host>::Json as Json>::Bytes>;
 
@@ -156,6 +158,7 @@ impl<H: Host> Client<H> {
 
 fn is_reply<J: Json>(message: &J, id: u64) -> bool {
     let is_ours = match message.field("id") {
+        Some(_) if id == ANY_ID => true,
         Some(theirs) => theirs.to_f64() == Some(id as f64) || theirs.to_text() == Some(id.to_string()),
         // A server that could not read the request cannot name it.
         None => message.path(&["error", "code"]).is_some_and(|code| code.kind() == Kind::Number),

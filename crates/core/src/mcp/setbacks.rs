@@ -3,7 +3,7 @@
 
 use super::{Call, Client};
 use crate::host::{Request, Response};
-use crate::http::{failure, limit_reset, origin, retry_after, web_url};
+use crate::http::{failure, is_refusal, limit_reset, origin, retry_after, web_url};
 use crate::time::spoken;
 use crate::{Auth, Code, CredentialKind, Error, Host, LocalFuture, Millis, Refusal, Result, error};
 
@@ -33,12 +33,15 @@ impl<H: Host> Client<H> {
     ) -> LocalFuture<'a, Result<()>> {
         Box::pin(async move {
             let status = response.status();
-            // A body that never ends must not hide that a 5xx leaves the outcome open.
-            call.in_flight.set(status >= 500);
+            // A body that never ends must not hide that the status leaves the outcome open.
+            call.in_flight.set(status >= 400 && !is_refusal(status));
             if status == 0 || (300..400).contains(&status) {
                 met.redirects += 1;
                 request.url = self.redirect(&request.url, &response, met.redirects)?;
                 return Ok(());
+            }
+            if let Some(journal) = call.journal.filter(|_| matches!(status, 401 | 429)) {
+                journal.turned_away().await?;
             }
             let challenge = response.header("www-authenticate");
             let limit_wait = (status == 429).then(|| self.limit_wait(call, &response, met.rate_limits));

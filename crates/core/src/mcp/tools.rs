@@ -62,6 +62,7 @@ impl<H: Host> Client<H> {
         arguments: &H::Json,
     ) -> Result<ToolResult<H::Json>> {
         let params = H::Json::object().with("name", name.clone()).with("arguments", arguments.clone());
+        call.journal = call.options.journal.as_deref();
         let mut may_list_again = self.revision().is_modern();
         loop {
             if self.revision().is_modern() && arguments.keys().count() > 0 {

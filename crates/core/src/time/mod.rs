@@ -10,7 +10,7 @@ mod turns;
 
 use std::time::{Duration, UNIX_EPOCH};
 
-pub(crate) use pacer::Pacer;
+pub(crate) use pacer::{Pacer, Permit};
 pub use pacer::{Priority, Rate};
 pub use slots::{Slot, Slots};
 pub(crate) use turns::Turns;

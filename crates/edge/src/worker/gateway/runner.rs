@@ -149,6 +149,7 @@ impl Run {
             timeout_ms: Some(FOLLOW_FOR),
             on_status: Some(Rc::new(on_status)),
             slots: Some(self.desk.slots.clone()),
+            journal: None,
         }
     }
 

@@ -60,6 +60,7 @@ impl Webhook {
             headers,
             body: Some(Json::string(&body)),
             is_write: false,
+            write_id: None,
         };
         let too_late = || error!(Timeout, "INBOX_WEBHOOK_URL did not answer within {} s.", TIMEOUT / 1000);
         match within(host, TIMEOUT, host.send(&request), too_late).await.map_err(JsError::from)?.status() {

@@ -63,7 +63,7 @@ pub fn for_endue<'a>(endue: &'a Endue<Fetch>, order: &'a Order) -> Option<Work<'
     if order.operation == "tool" {
         return Some(Box::pin(async { endue.call_spec(spec(name)?, input, call).await }));
     }
-    let wait = wait_options(&order.options, call.timeout_ms);
+    let wait = wait_options(&order.options, call);
     Some(match order.operation.as_str() {
         "ask" => Box::pin(async move { Ok(endue.ask(Untyped(input), &wait).await?.0) }),
         "wait" => Box::pin(async move { Ok(endue.wait(name, &wait).await?.0) }),

@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use endue_core::endue::{Status, WaitOptions};
 use endue_core::json::Kind;
+use endue_core::mcp::Journal;
 use endue_core::time::Rate;
-use endue_core::{CallOptions, Config, Json, Millis, Protocol, Result, Revision, error};
-use endue_fetch::JsJson;
-use endue_js::{handler, listener};
+use endue_core::{CallOptions, Code, Config, Json, LocalFuture, Protocol, Result, Revision, error};
+use endue_fetch::{Callback, JsJson};
+use endue_js::{UNDEFINED, handler, listener};
 
 use crate::credential::auth_of;
 
@@ -43,10 +44,24 @@ pub fn config(options: &JsJson, default_url: &str) -> Result<Config<JsJson>> {
 
 pub fn call_options(options: &JsJson) -> Result<CallOptions<JsJson>> {
     let timeout_ms = positive(options, "timeoutMs")?;
-    Ok(CallOptions { timeout_ms, on_progress: listener(options, "onProgress"), ..CallOptions::default() })
+    let journal = Callback::of(options, "onSending").map(|callback| Rc::new(OnSending(callback)) as _);
+    Ok(CallOptions {
+        timeout_ms,
+        on_progress: listener(options, "onProgress"),
+        journal,
+        ..CallOptions::default()
+    })
 }
 
-pub fn wait_options(options: &JsJson, timeout_ms: Option<Millis>) -> WaitOptions<JsJson> {
+struct OnSending(Callback);
+
+impl Journal for OnSending {
+    fn sending(&self) -> LocalFuture<'_, Result<Option<String>>> {
+        Box::pin(async { self.0.ask(&UNDEFINED, &UNDEFINED, Code::InvalidInput).await.map(|_| None) })
+    }
+}
+
+pub fn wait_options(options: &JsJson, call: &CallOptions<JsJson>) -> WaitOptions<JsJson> {
     let on_status = listener(options, "onStatus").map(|on_status| {
         Rc::new(move |status: Status<JsJson>| {
             if let Status::Reported(result) = status {
@@ -55,7 +70,7 @@ pub fn wait_options(options: &JsJson, timeout_ms: Option<Millis>) -> WaitOptions
             }
         }) as _
     });
-    WaitOptions { timeout_ms, on_status, slots: None }
+    WaitOptions { timeout_ms: call.timeout_ms, on_status, slots: None, journal: call.journal.clone() }
 }
 
 pub fn positive(options: &JsJson, name: &'static str) -> Result<Option<u64>> {
