@@ -118,7 +118,6 @@ impl<H: Host> Endue<H> {
 
     /// What came of the call that left under `write_id`, if a relay still holds that. The outer error
     /// means that the relay could not be asked.
-    #[expect(dead_code)]
     pub(super) async fn collect(
         &self,
         spec: &'static Spec,

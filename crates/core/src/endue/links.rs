@@ -8,6 +8,11 @@ pub fn studio(agent_id: &str) -> String {
     format!("https://endue.ai/agent/{}/studio", segment(agent_id))
 }
 
+/// An agent's conversations, where its owner gives approvals.
+pub fn agent(agent_id: &str) -> String {
+    format!("https://endue.ai/agent/{}", segment(agent_id))
+}
+
 /// A space.
 pub fn space(space_id: &str) -> String {
     format!("https://endue.ai/spaces/{}", segment(space_id))

@@ -2,11 +2,13 @@
 //!
 //! Each of the 22 [`tools`] is a struct for its input, and a method of [`Endue`]. Results are
 //! [`results`] views. The workflows built on them are [`Endue::ask`], [`Endue::pages`],
-//! [`Endue::read_text`], [`Endue::wait_for_work`] and [`Endue::watch_inbox`].
+//! [`Endue::read_text`], [`Endue::wait_for_work`] and [`Endue::watch_inbox`]. A [`conversation`]
+//! stores its messages, and so takes them to their end through a crash.
 
 mod ask;
 pub mod audit;
 mod client;
+pub mod conversation;
 pub mod declaration;
 mod inbox;
 pub mod links;

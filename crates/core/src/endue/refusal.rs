@@ -17,6 +17,7 @@ const REFUSAL_CODES: [(&str, u16); 8] = [
 ];
 /// How the official MCP server library begins its report of arguments that it did not accept.
 const INVALID_ARGUMENTS: &str = "mcp error -32602";
+const SOUNDS_LIKE_NOT_FOUND: &str = r"\b404\b|not.?found|no such|unknown session";
 const SOUNDS_LIKE_A_LIMIT: &str =
     r"\b429\b|rate.?limit|too many requests|(daily|hourly).{0,20}limit|limit (reached|exceeded)";
 
@@ -39,6 +40,12 @@ pub(super) fn refusal_status<J: Json>(error: &Error) -> Option<u16> {
     let first_word = said.split([' ', ':']).next()?;
     let named = REFUSAL_CODES.iter().find(|(code, _)| *code == first_word).map(|(_, status)| *status);
     named.or(first_word.parse().ok()).filter(|status| is_refusal(*status))
+}
+
+/// Whether a read failed for want of what it names. Nothing has run, so loose words will do.
+pub(super) fn sounds_like_not_found<J: Json>(error: &Error) -> bool {
+    let said = J::string(&error.message.to_ascii_lowercase());
+    error.code == Code::Tool && said.matches(SOUNDS_LIKE_NOT_FOUND) == Some(true)
 }
 
 pub(super) fn explain<J: Json>(

@@ -1,5 +1,6 @@
 //! Recording a tool call as it leaves, and collecting its reply afterwards.
 
+use super::reply::{ANY_ID, is_event_stream};
 use super::{Call, Client, ToolResult};
 use crate::host::{Collected, Response};
 use crate::http::{failure, is_success};
@@ -43,7 +44,8 @@ impl<H: Host> Client<H> {
         Ok(outcome.map(|outcome| outcome.and_then(read).map_err(|error| self.redacted(error))))
     }
 
-    /// A body that breaks off is no outcome of the call: the relay can be asked for it again.
+    /// A body that breaks off is no outcome of the call: the relay can be asked for it again. A
+    /// stream may have ended early at the server, and would do so each time.
     async fn read_collected(
         &self,
         call: &Call<'_, H::Json>,
@@ -52,8 +54,9 @@ impl<H: Host> Client<H> {
         if !is_success(response.status()) {
             return Ok(Err(failure(self.host(), response).await));
         }
-        match self.read_reply(call, None, super::reply::ANY_ID, response).await {
-            Err(error) if error.is_transient() => Err(error),
+        let is_stream = is_event_stream(&response);
+        match self.read_reply(call, None, ANY_ID, response).await {
+            Err(error) if error.is_transient() && !is_stream => Err(error),
             outcome => Ok(outcome),
         }
     }

@@ -38,6 +38,11 @@ impl<H: Host> Client<H> {
         redact(text, self.secrets().iter().map(String::as_str))
     }
 
+    pub(crate) fn redacted_json(&self, value: &H::Json) -> H::Json {
+        let text = value.stringify().filter(|text| self.is_revealed_by(text));
+        text.and_then(|text| self.redacted_text(text).parse()).unwrap_or_else(|| value.clone())
+    }
+
     /// Whether a string holds one of the client's secrets.
     pub(crate) fn is_revealed_by(&self, text: &H::Json) -> bool {
         self.secrets().iter().any(|secret| text.contains(secret))

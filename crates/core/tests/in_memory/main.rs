@@ -3,7 +3,10 @@
 #![cfg(test)]
 
 mod asking;
+mod conversation_simulation;
+mod conversations;
 mod declarations;
+mod device;
 mod identity;
 mod inbox;
 mod network;

@@ -50,13 +50,16 @@ pub struct Network {
     /// The arguments and result of every tool call that the sandbox carried out.
     pub carried_out: RefCell<Vec<(String, Value, Value)>>,
     pub faults: Cell<u32>,
+    /// While this is set every request fails, in the words of a runtime that cannot tell whether it left.
+    pub is_down: Cell<bool>,
 }
 
+#[derive(Clone)]
 pub struct Reply {
     response: http::Response<String>,
     /// The pieces of the body, last first.
     chunks: Vec<Vec<u8>>,
-    breaks: bool,
+    pub breaks: bool,
 }
 
 impl Network {
@@ -81,6 +84,7 @@ impl Network {
         let is_stale =
             request.headers.text("mcp-session-id").is_some_and(|id| id != self.session.get().to_string());
         let response = match fault {
+            _ if self.is_down.get() => None,
             Some(Fault::DropRequest) => None,
             Some(Fault::RateLimit) => bare(429, "retry-after", "2"),
             Some(Fault::Refuse) => bare(403, "server", "proxy"),
@@ -133,6 +137,14 @@ impl Network {
         }
         world.sleep(reply.hold_ms).await;
         Some(response)
+    }
+}
+
+impl Reply {
+    /// Whether it brings a tool's result, whole.
+    pub fn is_intact(&self) -> bool {
+        self.response.status() == 200
+            && self.chunks.iter().map(Vec::len).sum::<usize>() == self.response.body().len()
     }
 }
 

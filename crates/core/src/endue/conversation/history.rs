@@ -1,0 +1,88 @@
+//! A conversation's turns in order, and what they tell about its session.
+
+use std::ops::Deref;
+
+use super::{Answer, Doubt, Recipient, Search, State, Turn};
+
+/// A conversation's turns, oldest first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct History(Vec<Turn>);
+
+/// How a lost answer can be told among what its session shows.
+pub(super) enum Sign<'a> {
+    /// The run is known to have begun, so the session's latest turn is this one.
+    Latest,
+    /// Whatever differs from this answer, which the session showed when the turn left.
+    OtherThan(&'a Answer),
+}
+
+impl FromIterator<Turn> for History {
+    fn from_iter<I: IntoIterator<Item = Turn>>(turns: I) -> Self {
+        let mut turns = Vec::from_iter(turns);
+        turns.sort_unstable_by(|a, b| (a.number, &a.message.id).cmp(&(b.number, &b.message.id)));
+        Self(turns)
+    }
+}
+
+impl Deref for History {
+    type Target = [Turn];
+
+    fn deref(&self) -> &[Turn] {
+        &self.0
+    }
+}
+
+impl History {
+    /// The turn whose message has this id.
+    pub fn find(&self, id: &str) -> Option<&Turn> {
+        self.iter().rfind(|turn| turn.message.id == id)
+    }
+
+    /// The session in which the next turn will be sent, or `None` if that begins one.
+    pub fn session(&self) -> Option<&str> {
+        let is_forgotten = |id| self.iter().any(|turn| turn.forgotten_session.as_deref() == Some(id));
+        self.last_session().filter(|id| !is_forgotten(*id))
+    }
+
+    /// Whether `turn` is in doubt, and there is still somewhere to look for its answer.
+    pub fn can_look_for(&self, turn: &Turn, recipient: &Recipient) -> bool {
+        turn.search().is_some() && (turn.write_id.is_some() || self.sign_of(turn, recipient).is_some())
+    }
+
+    pub(super) fn last_session(&self) -> Option<&str> {
+        self.iter().rev().find_map(|turn| turn.session.as_deref())
+    }
+
+    pub(super) fn next_number(&self) -> u64 {
+        self.last().map_or(0, |last| last.number) + 1
+    }
+
+    /// Whether a later turn may have replaced this one as the latest of its session.
+    pub(super) fn is_superseded(&self, turn: &Turn) -> bool {
+        self.sent_in_session_of(turn).next().is_some_and(|latest| latest.message.id != turn.message.id)
+    }
+
+    /// `None` if the session cannot be read, or what it shows could belong to another turn.
+    pub(super) fn sign_of(&self, turn: &Turn, recipient: &Recipient) -> Option<Sign<'_>> {
+        let is_readable = matches!(recipient, Recipient::Agent { .. })
+            && turn.session.is_some()
+            && turn.forgotten_session != turn.session;
+        if !is_readable || self.is_superseded(turn) {
+            return None;
+        }
+        if matches!(turn.state, State::InDoubt(Doubt { has_begun: true, .. })) {
+            return Some(Sign::Latest);
+        }
+        let mut earlier = self.sent_in_session_of(turn).skip(1);
+        match &earlier.find(|turn| turn.search() != Some(Search::SessionUnchanged))?.state {
+            State::Ended(answer) if answer.status.is_some() => Some(Sign::OtherThan(answer)),
+            _ => None,
+        }
+    }
+
+    /// The turns that may have run in the same session as `turn`, latest first.
+    fn sent_in_session_of(&self, turn: &Turn) -> impl Iterator<Item = &Turn> {
+        let has_left = |other: &Turn| !other.is_queued() && !other.is_given_back();
+        self.iter().rev().filter(move |other| other.session == turn.session && has_left(other))
+    }
+}
