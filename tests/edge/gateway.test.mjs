@@ -92,7 +92,7 @@ test("a question that surely did not run is given back to the day's limits, and 
   for (const [turn, fault, status] of [
     ["1", { status: 401 }, "refused"],
     ["2", { status: 403 }, "refused"],
-    ["3", { toolError: "Step limit reached", afterRun: true }, "refused"],
+    ["3", { toolError: "Step limit reached", afterRun: true }, "unknown"],
     ["4", { drop: true, afterRun: true }, "unknown"],
   ]) {
     await worker.sandbox.inject({ tool: "invoke_agent", ...fault });

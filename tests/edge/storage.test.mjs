@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fixture from "./fixtures/storage-v1.json" with { type: "json" };
+import turnsV2 from "./fixtures/turns-v2.json" with { type: "json" };
 import { until, upstream } from "./support.mjs";
 import { visitor } from "./visitor.mjs";
 import { GATEWAY, startWorker } from "./workerd.mjs";
@@ -40,6 +41,34 @@ test("the desk's version 1 storage opens, and its open turns are taken up", asyn
   );
 });
 
+test("version 2 turns open, and a held one is sent", async (t) => {
+  const worker = await startWorker(t, GATEWAY);
+  await worker.storage("DESK", "desk", turnsV2);
+  await worker.restart();
+  const guest = visitor(worker, { token });
+  assert.match((await guest.answer("ended/turns/t3")).answer, /Held/);
+  assert.deepEqual(
+    (await guest.show("ended")).turns
+      .slice(0, 3)
+      .map(({ input, status, reason, answer }) => [input, status, reason, answer]),
+    [
+      ["안녕 👋", "completed", null, "**Hello**"],
+      ["Refused", "refused", "outage", null],
+      ["Lost", "unknown", null, null],
+    ],
+  );
+});
+
+test("a version 1 turn that was on its way is looked for in the session of the turn before it", async (t) => {
+  const worker = await startWorker(t, GATEWAY);
+  const [ended, , lost] = Object.entries(fixture.desk).filter(([key]) => key.startsWith("turn/"));
+  const sending = { version: 1, value: { ...lost[1].value, stage: "sending" } };
+  await worker.storage("DESK", "desk", { [ended[0]]: ended[1], [lost[0]]: sending });
+  await worker.sandbox.inject({ tool: "get_session", result: { status: "completed", output_text: "Found" } });
+  assert.equal((await visitor(worker, { token }).answer("ended/turns/t2")).answer, "Found");
+  assert.deepEqual((await worker.sandbox.requests()).at(-1).arguments, { session_id: "ses_ended" });
+});
+
 test("conversations and counts expire, and recent ones stay", async (t) => {
   const worker = await startWorker(t, GATEWAY);
   const guest = visitor(worker, { token });
@@ -52,7 +81,7 @@ test("conversations and counts expire, and recent ones stay", async (t) => {
 test("storage from a newer version is refused and left as it is", async (t) => {
   const worker = await startWorker(t, GATEWAY);
   const turns = Object.entries(fixture.desk).filter(([key]) => key.startsWith("turn/"));
-  const newer = Object.fromEntries(turns.map(([key]) => [key, { version: 2, value: "another shape" }]));
+  const newer = Object.fromEntries(turns.map(([key]) => [key, { version: 3, value: "another shape" }]));
   await worker.storage("DESK", "desk", newer);
 
   assert.equal((await visitor(worker, { token }).put("ended/turns/t3", { input: "Hi" })).status, 500);

@@ -3,12 +3,13 @@
 use endue_core::Millis;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::web::Fetcher;
 
-/// The format of every stored value. `tests/edge/fixtures` holds a sample of each.
-const VERSION: u32 = 1;
+/// The version of every value whose format has not changed. `tests/edge/fixtures` holds a sample of each.
+const FIRST_VERSION: u32 = 1;
 
 #[wasm_bindgen]
 extern "C" {
@@ -48,21 +49,28 @@ struct Stored<T> {
 
 impl Store {
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, JsValue> {
+        let Some((_, value)) = self.get_versioned(key, FIRST_VERSION)? else { return Ok(None) };
+        Ok(Some(serde_json::from_value(value).map_err(JsError::from)?))
+    }
+
+    /// A value with the version of its format, which may be `newest` at most.
+    pub fn get_versioned(&self, key: &str, newest: u32) -> Result<Option<(u32, Value)>, JsValue> {
         let Some(text) = self.get_text(key)? else { return Ok(None) };
-        let stored: Stored<serde_json::Value> = serde_json::from_str(&text).map_err(JsError::from)?;
-        if stored.version != VERSION {
+        let Stored { version, value } = serde_json::from_str(&text).map_err(JsError::from)?;
+        if version > newest {
             let complaint =
                 "The stored data is from a newer version of this Worker. Deploy that version again.";
             return Err(JsError::new(complaint).into());
         }
-        Ok(Some(serde_json::from_value(stored.value).map_err(JsError::from)?))
+        Ok(Some((version, value)))
     }
 
     pub fn put(&self, key: &str, value: &impl Serialize) -> Result<(), JsValue> {
-        self.put_text(
-            key,
-            &serde_json::to_string(&Stored { version: VERSION, value }).map_err(JsError::from)?,
-        )
+        self.put_versioned(key, FIRST_VERSION, value)
+    }
+
+    pub fn put_versioned(&self, key: &str, version: u32, value: &impl Serialize) -> Result<(), JsValue> {
+        self.put_text(key, &serde_json::to_string(&Stored { version, value }).map_err(JsError::from)?)
     }
 
     pub fn keys_under(&self, prefix: &str) -> Result<Vec<String>, JsValue> {
@@ -73,4 +81,10 @@ impl Store {
     pub fn wake_at(&self, time: Millis) {
         self.set_alarm(time as f64);
     }
+}
+
+/// Logs what the storage threw, and gives the core an error in its place.
+pub fn storage_failure(thrown: JsValue) -> endue_core::Error {
+    web_sys::console::error_1(&thrown);
+    endue_core::error!(Internal, "The Worker's storage cannot be used.")
 }

@@ -22,4 +22,7 @@ pub enum Action {
 pub struct Question {
     pub input: String,
     pub agent: Option<String>,
+    /// Asks for a turn that was refused to be queued again.
+    #[serde(default)]
+    pub retry: bool,
 }

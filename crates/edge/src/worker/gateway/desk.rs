@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use endue_core::{Host, Millis, Slots};
+use endue_core::endue::conversation::Message;
+use endue_core::{Host, Millis};
 use endue_fetch::Fetch;
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
@@ -11,9 +12,9 @@ use web_sys::Request;
 use super::command::{Action, Command, Question};
 use super::following::Following;
 use super::ledger::{DAY, Ledger};
+use super::record::{Asker, Record};
 use super::refusal::Refusal;
 use super::settings::Settings;
-use super::turn::{Stage, Turn};
 use super::upstream::Upstream;
 use super::{events, usage};
 use crate::web::{self, Reply};
@@ -34,7 +35,6 @@ pub struct State {
     pub settings: Settings,
     pub ledger: Ledger,
     pub upstream: Upstream,
-    pub slots: Slots,
     pub following: Following,
 }
 
@@ -47,13 +47,12 @@ impl Desk {
         let settings = settings.ok_or_else(|| JsError::new("The gateway is off."))?;
         let state = Rc::new(State {
             host: Fetch::default(),
-            slots: Slots::new(settings.open_questions),
-            upstream: Upstream::new(store.clone(), &settings),
+            upstream: Upstream::new(store.clone(), &settings)?,
             ledger: Ledger(store),
             following: Following::default(),
             settings,
         });
-        state.ledger.open_turns()?.iter().try_for_each(|turn| state.follow(turn))?;
+        state.ledger.open_turns()?.iter().try_for_each(|record| state.resume(record))?;
         Ok(Self(state))
     }
 
@@ -62,7 +61,7 @@ impl Desk {
         let state = Rc::clone(&self.0);
         web::answer(async move {
             let command = gloo_net::http::Request::from(request).text().await.map_err(JsError::from)?;
-            state.obey(serde_json::from_str(&command).map_err(JsError::from)?)
+            state.obey(serde_json::from_str(&command).map_err(JsError::from)?).await
         })
     }
 
@@ -71,7 +70,7 @@ impl Desk {
         let now = host.now();
         ledger.0.wake_at(now + if following.is_empty() { DAY } else { KEEP_AWAKE });
         let kept_since = now.saturating_sub(settings.keep_days as Millis * DAY);
-        ledger.expire_before(kept_since, |conversation| following.stage(conversation).is_some())
+        ledger.expire_before(kept_since, |conversation| following.contains(conversation))
     }
 }
 
@@ -80,52 +79,60 @@ impl State {
         self.ledger.0.wake_at(self.host.now() + KEEP_AWAKE);
     }
 
-    /// Never waits, so no other request can come between a check and its write.
-    fn obey(self: &Rc<Self>, Command { conversation, action }: Command) -> Reply {
-        let turns = self.ledger.conversation(&conversation)?;
-        turns.last().map(|last| self.follow(last)).transpose()?;
-        let find = |id: &str| turns.iter().find(|turn| turn.id == id);
+    /// Its awaits are all ready at once, so no other request can come between a check and its write.
+    async fn obey(self: &Rc<Self>, Command { conversation, action }: Command) -> Reply {
+        let records = self.ledger.conversation(&conversation)?;
+        records.iter().try_for_each(|record| self.resume(record))?;
+        let find = |id: &str| records.iter().find(|record| record.turn.message.id == id);
         let not_found = || Refusal::new(404, "not_found", "You have no such conversation or turn.").into();
         match action {
             Action::History => {
                 // One tree at a time, since a tree is many times the size of its text.
-                let views: Vec<_> = turns.iter().map(|turn| turn.view().to_string()).collect();
+                let views: Vec<_> = records.iter().map(|record| record.view().to_string()).collect();
                 web::own(200, "application/json", &format!("{{\"turns\":[{}]}}", views.join(",")))
             }
-            Action::Show { turn } => find(&turn).map_or_else(not_found, |turn| web::json(200, &turn.view())),
+            Action::Show { turn } => {
+                find(&turn).map_or_else(not_found, |record| web::json(200, &record.view()))
+            }
             Action::Watch { turn } => {
-                find(&turn).map_or_else(not_found, |turn| events::stream(self, turn.clone()))
+                find(&turn).map_or_else(not_found, |record| events::stream(self, record.clone()))
             }
             Action::Ask { turn, question, address } => match find(&turn) {
-                Some(earlier) if earlier.input == question.input => web::json(200, &earlier.view()),
-                Some(_) => {
+                Some(earlier) if earlier.turn.message.text != question.input => {
                     Refusal::new(409, "id_taken", "This turn id was used for another question.").into()
                 }
-                None => match self.next_turn(conversation, &turns, turn, question, address) {
-                    Ok(turn) => self.accept(&turn, turns.last()),
+                Some(earlier) if !(question.retry && earlier.turn.is_given_back()) => {
+                    web::json(200, &earlier.view())
+                }
+                _ => match self.admit(&records, &turn, &question, address) {
+                    Ok(asker) => {
+                        let message = Message { id: turn, text: question.input, ..Message::default() };
+                        self.accept(&conversation, asker, message).await
+                    }
                     Err(refusal) => refusal.into(),
                 },
             },
         }
     }
 
-    fn next_turn(
+    /// Checks that the conversation has room for the turn `id`, which may be in it as a refused one.
+    fn admit(
         &self,
-        conversation: String,
-        turns: &[Turn],
-        id: String,
-        question: Question,
+        records: &[Record],
+        id: &str,
+        question: &Question,
         address: String,
-    ) -> Result<Turn, Refusal> {
-        let last = turns.last();
+    ) -> Result<Asker, Refusal> {
+        let last = records.last().map(|last| &last.asker);
         let agent = self.settings.agent(question.agent.as_deref().or(last.map(|last| last.agent.as_str())));
         let agent = agent
             .ok_or_else(|| Refusal::new(403, "agent_not_listed", "This agent is not available here."))?;
-        if last.is_some_and(Turn::is_open) {
+        if records.iter().any(|record| record.turn.is_open()) {
             return Err(Refusal::new(409, "busy", "Please wait for the answer to your last question."));
         }
-        let is_full =
-            turns.len() >= MAX_TURNS || turns.iter().map(Turn::size).sum::<usize>() > MAX_CONVERSATION_BYTES;
+        let others = || records.iter().filter(|record| record.turn.message.id != id);
+        let is_full = others().count() >= MAX_TURNS
+            || others().map(Record::size).sum::<usize>() > MAX_CONVERSATION_BYTES;
         if is_full || last.is_some_and(|last| last.agent_id != agent.id) {
             return Err(Refusal::new(
                 409,
@@ -133,25 +140,19 @@ impl State {
                 "This conversation cannot go on. Please start a new one.",
             ));
         }
-        Ok(Turn {
-            conversation,
-            number: turns.len(),
-            id,
-            agent: agent.name.clone(),
-            agent_id: agent.id.clone(),
-            input: question.input,
-            address,
-            asked_at: self.host.now(),
-            stage: Stage::Queued,
-        })
+        Ok(Asker { agent: agent.name.clone(), agent_id: agent.id.clone(), address })
     }
 
-    fn accept(self: &Rc<Self>, turn: &Turn, previous: Option<&Turn>) -> Reply {
-        if let Some(refusal) = usage::spend(&self.ledger.0, &self.settings, turn)? {
+    async fn accept(self: &Rc<Self>, id: &str, asker: Asker, message: Message) -> Reply {
+        if let Some(refusal) = usage::spend(&self.ledger.0, &self.settings, &asker.address, self.host.now())?
+        {
             return refusal.into();
         }
-        self.ledger.add(turn, previous)?;
-        self.follow(turn)?;
-        web::json(202, &turn.view())
+        let (conversation, turn) = (self.conversation(id, asker), message.id.clone());
+        if !conversation.add(message).await.map_err(JsError::from)? {
+            conversation.retry(&turn).await.map_err(JsError::from)?;
+        }
+        self.run(id, conversation);
+        web::json(202, &self.ledger.conversation(id)?.last().ok_or("The turn was not stored.")?.view())
     }
 }

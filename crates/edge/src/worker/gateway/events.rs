@@ -10,18 +10,18 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Headers, TransformStream, WritableStreamDefaultWriter};
 
 use super::desk::State;
-use super::turn::Turn;
+use super::record::Record;
 use crate::web::{self, Reply};
 
 /// Keeps proxies from closing a quiet stream, and shows us a visitor who has left.
 const COMMENT_EVERY: Millis = 15_000;
 
-pub fn stream(desk: &Rc<State>, turn: Turn) -> Reply {
+pub fn stream(desk: &Rc<State>, record: Record) -> Reply {
     let pipe = TransformStream::new()?;
     let (desk, writer) = (Rc::clone(desk), pipe.writable().get_writer()?);
     wasm_bindgen_futures::spawn_local(async move {
         // Either step fails only when the stream is no longer wanted, or when asking again will tell why.
-        write_changes(&desk, turn, &writer).await.ok();
+        write_changes(&desk, record, &writer).await.ok();
         JsFuture::from(writer.close()).await.ok();
     });
     let response = web::streamed(200, &Headers::new()?, Some(&pipe.readable()))?;
@@ -33,19 +33,19 @@ pub fn stream(desk: &Rc<State>, turn: Turn) -> Reply {
 
 async fn write_changes(
     desk: &Rc<State>,
-    mut turn: Turn,
+    mut record: Record,
     writer: &WritableStreamDefaultWriter,
 ) -> Result<(), JsValue> {
-    let mut text = format!("data: {}\n\n", turn.view());
+    let mut text = format!("data: {}\n\n", record.view());
     loop {
         JsFuture::from(writer.write_with_chunk(&Uint8Array::from(text.as_bytes()))).await?;
-        if !turn.is_open() {
+        if !record.turn.is_open() {
             return Ok(());
         }
-        text = match next_change(desk, &turn).await? {
+        text = match next_change(desk, &record).await? {
             Some(changed) => {
-                turn = changed;
-                format!("data: {}\n\n", turn.view())
+                record = changed;
+                format!("data: {}\n\n", record.view())
             }
             None => ":\n\n".into(),
         };
@@ -53,14 +53,14 @@ async fn write_changes(
 }
 
 /// The turn if it differs from what was shown, now or after the next news.
-async fn next_change(desk: &Rc<State>, shown: &Turn) -> Result<Option<Turn>, JsValue> {
+async fn next_change(desk: &Rc<State>, shown: &Record) -> Result<Option<Record>, JsValue> {
     let changed = || {
         let stored = desk.ledger.reload(shown)?.ok_or("The conversation has expired.")?;
-        desk.follow(&stored)?;
-        Ok((stored.stage != shown.stage).then_some(stored))
+        desk.resume(&stored)?;
+        Ok((stored.turn.state != shown.turn.state).then_some(stored))
     };
-    if let Some(turn) = changed()? {
-        return Ok(Some(turn));
+    if let Some(record) = changed()? {
+        return Ok(Some(record));
     }
     or(desk.following.news(&shown.conversation), desk.host.sleep(COMMENT_EVERY)).await;
     changed()

@@ -1,18 +1,19 @@
-//! The turns that a task is following, by conversation, which has at most one open turn.
+//! The conversations that are being run, and who is watching each.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use endue_core::Slots;
 use futures_channel::oneshot;
-
-use super::turn::{Stage, Turn};
 
 #[derive(Default)]
 pub struct Following(RefCell<HashMap<String, Entry>>);
 
 struct Entry {
-    stage: Stage,
-    /// Dropping these, as replacing or removing the entry does, wakes the watchers.
+    /// A new question's task can begin while an earlier one still looks for a lost answer.
+    tasks: usize,
+    lock: Slots,
+    /// Dropping these wakes the watchers.
     watchers: Vec<oneshot::Sender<()>>,
 }
 
@@ -21,17 +22,31 @@ impl Following {
         self.0.borrow().is_empty()
     }
 
-    pub fn stage(&self, conversation: &str) -> Option<Stage> {
-        Some(self.0.borrow().get(conversation)?.stage.clone())
+    pub fn contains(&self, conversation: &str) -> bool {
+        self.0.borrow().contains_key(conversation)
     }
 
-    pub fn set(&self, turn: &Turn) {
-        let entry = Entry { stage: turn.stage.clone(), watchers: Vec::new() };
-        self.0.borrow_mut().insert(turn.conversation.clone(), entry);
+    pub fn enter(&self, conversation: &str) {
+        let first = || Entry { tasks: 0, lock: Slots::new(1), watchers: Vec::new() };
+        self.0.borrow_mut().entry(conversation.into()).or_insert_with(first).tasks += 1;
     }
 
-    pub fn remove(&self, conversation: &str) {
-        self.0.borrow_mut().remove(conversation);
+    pub fn leave(&self, conversation: &str) {
+        let mut entries = self.0.borrow_mut();
+        if let Some(entry) = entries.remove(conversation).filter(|entry| entry.tasks > 1) {
+            entries.insert(conversation.into(), Entry { tasks: entry.tasks - 1, ..entry });
+        }
+    }
+
+    /// The lock that a conversation's tasks share.
+    pub fn lock(&self, conversation: &str) -> Slots {
+        self.0.borrow().get(conversation).map_or_else(|| Slots::new(1), |entry| entry.lock.clone())
+    }
+
+    pub fn announce(&self, conversation: &str) {
+        if let Some(entry) = self.0.borrow_mut().get_mut(conversation) {
+            entry.watchers.clear();
+        }
     }
 
     /// Ends at the next news of the conversation, or at once if nothing follows it.

@@ -2,18 +2,20 @@
 //!
 //! | Key | Value |
 //! | --- | --- |
-//! | `turn/CONVERSATION/NUMBER` | the [`Turn`] |
-//! | `open/CONVERSATION/NUMBER` | marks a turn to take up again after a restart |
+//! | `turn/CONVERSATION/PLACE` | the [`Record`] |
+//! | `open/CONVERSATION/PLACE` | marks a turn to take up again after a restart |
 //! | `day/DAY/conversation/CONVERSATION` | marks the day of a conversation's last question, for expiry |
 //! | `day/DAY/…` | that day's [`usage`](super::usage) |
 
 use endue_core::Millis;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsError, JsValue};
 
-use super::turn::Turn;
+use super::record::Record;
+use super::record_v1::RecordV1;
 use crate::worker::durable::Store;
 
 pub const DAY: Millis = 24 * 60 * 60 * 1000;
+const RECORD_VERSION: u32 = 2;
 
 pub struct Ledger(pub Store);
 
@@ -22,47 +24,70 @@ pub fn day_prefix(time: Millis) -> String {
     format!("day/{:06}/", time / DAY)
 }
 
-fn key(kind: &str, turn: &Turn) -> String {
-    format!("{kind}/{}/{:03}", turn.conversation, turn.number)
+fn key(kind: &str, record: &Record) -> String {
+    format!("{kind}/{}/{:03}", record.conversation, record.place)
 }
 
-fn expiry_key(turn: &Turn) -> String {
-    format!("{}conversation/{}", day_prefix(turn.asked_at), turn.conversation)
+fn expiry_key(record: &Record) -> String {
+    format!("{}conversation/{}", day_prefix(record.turn.asked_at), record.conversation)
 }
 
 impl Ledger {
-    pub fn conversation(&self, conversation: &str) -> Result<Vec<Turn>, JsValue> {
-        self.turns(self.0.keys_under(&format!("turn/{conversation}/"))?)
+    /// In the order in which they are sent.
+    pub fn conversation(&self, conversation: &str) -> Result<Vec<Record>, JsValue> {
+        let mut records = Vec::new();
+        for key in self.0.keys_under(&format!("turn/{conversation}/"))? {
+            records.extend(self.read(&key, &records)?);
+        }
+        records.sort_by_key(|record| record.turn.number);
+        Ok(records)
     }
 
     /// The turns that were being followed, oldest first.
-    pub fn open_turns(&self) -> Result<Vec<Turn>, JsValue> {
-        let mut turns =
-            self.turns(self.0.keys_under("open/")?.iter().map(|key| key.replacen("open/", "turn/", 1)))?;
-        turns.sort_by_key(|turn| turn.asked_at);
-        Ok(turns)
+    pub fn open_turns(&self) -> Result<Vec<Record>, JsValue> {
+        let read = |key: &String| self.read(&key.replacen("open/", "turn/", 1), &[]).transpose();
+        let mut records: Vec<_> =
+            self.0.keys_under("open/")?.iter().filter_map(read).collect::<Result<_, _>>()?;
+        records.sort_by_key(|record| record.turn.asked_at);
+        Ok(records)
     }
 
-    fn turns(&self, keys: impl IntoIterator<Item = String>) -> Result<Vec<Turn>, JsValue> {
-        keys.into_iter().filter_map(|key| self.0.get(&key).transpose()).collect()
+    pub fn reload(&self, record: &Record) -> Result<Option<Record>, JsValue> {
+        self.read(&key("turn", record), &[])
     }
 
-    pub fn add(&self, turn: &Turn, previous: Option<&Turn>) -> Result<(), JsValue> {
+    fn read(&self, key: &str, earlier: &[Record]) -> Result<Option<Record>, JsValue> {
+        let Some((version, value)) = self.0.get_versioned(key, RECORD_VERSION)? else { return Ok(None) };
+        let record = match version {
+            1 => serde_json::from_value(value).map(|old: RecordV1| old.upgrade(earlier)),
+            _ => serde_json::from_value(value),
+        };
+        Ok(Some(record.map_err(JsError::from)?))
+    }
+
+    /// `before` is the record that this one replaces.
+    pub fn save(&self, record: &Record, before: Option<&Record>) -> Result<(), JsValue> {
+        self.0.put_versioned(&key("turn", record), RECORD_VERSION, record)?;
+        let is_open = record.turn.is_unfinished();
+        if is_open != before.is_some_and(|before| before.turn.is_unfinished()) {
+            self.mark_open(record, is_open)?;
+        }
+        Ok(())
+    }
+
+    /// Counts a conversation's days from its newest question, and no longer from the `previous` one.
+    pub fn postpone_expiry(&self, newest: &Record, previous: Option<&Record>) -> Result<(), JsValue> {
         previous.map(|previous| self.0.delete(&expiry_key(previous))).transpose()?;
-        self.0.put(&expiry_key(turn), &true)?;
-        self.save(turn)
+        self.0.put(&expiry_key(newest), &true)
     }
 
-    pub fn save(&self, turn: &Turn) -> Result<(), JsValue> {
-        self.0.put(&key("turn", turn), turn)
+    pub fn mark_open(&self, record: &Record, is_open: bool) -> Result<(), JsValue> {
+        if is_open { self.0.put(&key("open", record), &true) } else { self.0.delete(&key("open", record)) }
     }
 
-    pub fn reload(&self, turn: &Turn) -> Result<Option<Turn>, JsValue> {
-        self.0.get(&key("turn", turn))
-    }
-
-    pub fn mark_open(&self, turn: &Turn, is_open: bool) -> Result<(), JsValue> {
-        if is_open { self.0.put(&key("open", turn), &true) } else { self.0.delete(&key("open", turn)) }
+    /// Keeps a restart from taking up the conversation's turns.
+    pub fn set_aside(&self, conversation: &str) -> Result<(), JsValue> {
+        self.0.keys_under(&format!("open/{conversation}/"))?.iter().try_for_each(|key| self.0.delete(key))
     }
 
     /// Deletes all that belongs to days before the one of `time`, except conversations that are in use.

@@ -9,10 +9,11 @@ mod events;
 mod following;
 mod ledger;
 mod markdown;
+mod record;
+mod record_v1;
 mod refusal;
 mod runner;
 mod settings;
-mod turn;
 mod upstream;
 mod usage;
 

@@ -1,18 +1,20 @@
 //! The desk's one connection to Endue. Its pacer is the key's budget.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use endue_core::endue::Endue;
+use endue_core::endue::conversation::{Connector, Outage};
 use endue_core::time::Rate;
-use endue_core::{ApiKey, Auth, Config, Error, Host, Json, Millis, Result, Slots, error};
+use endue_core::{ApiKey, Auth, Config, Error, Host, Json, Millis, Result, Slots};
 use endue_fetch::{Fetch, JsJson};
 use serde_json::Value;
 use wasm_bindgen::JsValue;
 use web_sys::console;
 
 use super::settings::Settings;
-use crate::worker::durable::Store;
+use crate::worker::durable::{Store, storage_failure};
 
 /// Endue's 100 a minute, with time to spare: a request is counted, and then held until storage is durable.
 const BUDGET: Rate = Rate { count: 100, window_ms: 64_000 };
@@ -24,38 +26,81 @@ const SENT_KEPT: Millis = 90_000;
 const HANDSHAKE_LEASE: Millis = 180_000;
 /// A queue of questions shares one failed handshake, and does not make one each.
 const FAILURE_KEPT: Millis = 5_000;
+/// Whether Endue was out of reach. The object is evicted between the visitors of a quiet site.
+const OUTAGE: &str = "outage";
+/// Longer than Endue holds a question open.
+const SLOT_LEASE: Millis = 180_000;
 
-pub struct Upstream {
+/// Clones share the connection.
+#[derive(Clone)]
+pub struct Upstream(Rc<Shared>);
+
+struct Shared {
+    host: Fetch,
     store: Store,
     url: String,
     key: ApiKey,
+    open_questions: Slots,
+    outage: Outage,
     connecting: Slots,
     connection: RefCell<Option<Endue<Fetch>>>,
     failure: RefCell<Option<(Millis, Error)>>,
 }
 
 impl Upstream {
-    pub fn new(store: Store, settings: &Settings) -> Self {
-        Self {
+    pub fn new(store: Store, settings: &Settings) -> std::result::Result<Self, JsValue> {
+        let (was_in_outage, memory) = (store.get(OUTAGE)?.unwrap_or_default(), store.clone());
+        let remember = move |is_on: bool| {
+            let news =
+                if is_on { "Endue is out of reach, so questions are held." } else { "Endue answers again." };
+            console::warn_1(&news.into());
+            memory.put(OUTAGE, &is_on).unwrap_or_else(|thrown| console::error_1(&thrown));
+        };
+        Ok(Self(Rc::new(Shared {
+            host: Fetch::default(),
             store,
             url: settings.endue.clone(),
             key: settings.key.clone(),
+            open_questions: Slots::new(settings.open_questions),
+            outage: Outage::remembered(was_in_outage, Rc::new(remember)),
             connecting: Slots::new(1),
             connection: RefCell::default(),
             failure: RefCell::default(),
-        }
+        })))
+    }
+}
+
+impl Connector for Upstream {
+    type Host = Fetch;
+
+    fn host(&self) -> &Fetch {
+        &self.0.host
     }
 
-    pub async fn endue(&self) -> Result<Endue<Fetch>> {
-        let host = Fetch::default();
+    async fn endue(&self) -> Result<Endue<Fetch>> {
+        self.0.endue().await
+    }
+
+    async fn slot(&self) -> Box<dyn Any> {
+        Box::new(self.0.open_questions.acquire(&self.0.host, SLOT_LEASE, &|| ()).await)
+    }
+
+    fn outage(&self) -> &Outage {
+        &self.0.outage
+    }
+}
+
+impl Shared {
+    async fn endue(&self) -> Result<Endue<Fetch>> {
+        let host = &self.host;
         let _alone = match self.known(host.now()) {
             Some(outcome) => return outcome,
-            None => self.connecting.acquire(&host, HANDSHAKE_LEASE, &|| ()).await,
+            None => self.connecting.acquire(host, HANDSHAKE_LEASE, &|| ()).await,
         };
         if let Some(outcome) = self.known(host.now()) {
             return outcome;
         }
-        let outcome = self.connect(host.clone()).await;
+        let outcome = self.connect().await;
         self.connection.replace(outcome.as_ref().ok().cloned());
         self.failure.replace(outcome.as_ref().err().map(|error| (host.now(), error.clone())));
         outcome
@@ -66,11 +111,7 @@ impl Upstream {
         self.connection.borrow().clone().map(Ok).or(failure.map(|(_, error)| Err(error)))
     }
 
-    async fn connect(&self, host: Fetch) -> Result<Endue<Fetch>> {
-        let unreadable = |thrown: JsValue| {
-            console::error_1(&thrown);
-            error!(Internal, "The gateway's storage cannot be used.")
-        };
+    async fn connect(&self) -> Result<Endue<Fetch>> {
         let store = self.store.clone();
         let on_trace = move |event: JsJson| {
             if let (Some("request"), Some(at)) = (event.text("type").as_deref(), event.float("at")) {
@@ -80,13 +121,17 @@ impl Upstream {
         let config = Config {
             auth: Auth::ApiKey(self.key.clone()),
             rate_limit: Some(BUDGET),
-            resume: self.store.get::<Value>(SNAPSHOT).map_err(unreadable)?.map(|snapshot| snapshot.convert()),
-            recent_requests: self.store.get(SENT).map_err(unreadable)?.unwrap_or_default(),
+            resume: self
+                .store
+                .get::<Value>(SNAPSHOT)
+                .map_err(storage_failure)?
+                .map(|snapshot| snapshot.convert()),
+            recent_requests: self.store.get(SENT).map_err(storage_failure)?.unwrap_or_default(),
             on_trace: Some(Rc::new(on_trace)),
             ..Config::new(&self.url)
         };
-        let endue = Endue::connect(host, config).await?;
-        self.store.put(SNAPSHOT, &endue.client().snapshot().convert::<Value>()).map_err(unreadable)?;
+        let endue = Endue::connect(self.host.clone(), config).await?;
+        self.store.put(SNAPSHOT, &endue.client().snapshot().convert::<Value>()).map_err(storage_failure)?;
         Ok(endue)
     }
 }

@@ -4,9 +4,9 @@ use endue_core::Millis;
 use wasm_bindgen::JsValue;
 
 use super::ledger::{DAY, day_prefix};
+use super::record::Record;
 use super::refusal::Refusal;
 use super::settings::Settings;
-use super::turn::Turn;
 use crate::worker::durable::Store;
 
 const MINUTE: Millis = 60_000;
@@ -40,13 +40,17 @@ fn count(store: &Store, key: &str) -> Result<usize, JsValue> {
 }
 
 /// Counts one run, or says which limit it would pass.
-pub fn spend(store: &Store, settings: &Settings, turn: &Turn) -> Result<Option<Refusal>, JsValue> {
-    let now = turn.asked_at;
-    let keys = Keys::new(&turn.address, now);
+pub fn spend(
+    store: &Store,
+    settings: &Settings,
+    address: &str,
+    now: Millis,
+) -> Result<Option<Refusal>, JsValue> {
+    let keys = Keys::new(address, now);
     let total = count(store, &keys.total)?;
     let mut today: Vec<Millis> = store.get(&keys.visitor)?.unwrap_or_default();
     let runs_today = today.len().saturating_sub(count(store, &keys.visitor_refunded)?);
-    let yesterday = Keys::new(&turn.address, now.saturating_sub(DAY)).visitor;
+    let yesterday = Keys::new(address, now.saturating_sub(DAY)).visitor;
     let yesterday: Vec<Millis> = store.get(&yesterday)?.unwrap_or_default();
     let last_minute: Vec<_> = yesterday.iter().chain(&today).filter(|&at| at + MINUTE > now).collect();
 
@@ -67,8 +71,8 @@ pub fn spend(store: &Store, settings: &Settings, turn: &Turn) -> Result<Option<R
 }
 
 /// Takes a question off the counts of its day. It still counts for its minute, which paces a visitor's retries.
-pub fn refund(store: &Store, turn: &Turn) -> Result<(), JsValue> {
-    let keys = Keys::new(&turn.address, turn.asked_at);
+pub fn refund(store: &Store, record: &Record) -> Result<(), JsValue> {
+    let keys = Keys::new(&record.asker.address, record.turn.asked_at);
     let refunded = count(store, &keys.refunded)?;
     if refunded >= MAX_REFUNDS_PER_DAY {
         return Ok(());
