@@ -8,6 +8,7 @@ const ENTRIES = {
   index: { source: "crates/js/ts/index.ts", module: "base" },
   identity: { source: "crates/js/ts/identity.ts", module: "identity" },
   oauth: { source: "crates/js/ts/oauth.ts", module: "oauth" },
+  relay: { source: "crates/js/ts/relay.ts", module: "relay" },
   sandbox: { source: "crates/sandbox/js/index.ts", module: "sandbox" },
 };
 const FLAVOURS = ["web", "node", "workerd", "inline"];
@@ -82,10 +83,16 @@ function declare() {
 }
 
 await import("./sandbox.mjs");
-buildWasm("endue-js", { base: "base", identity: "identity", oauth: "oauth", commands: "commands" });
+buildWasm("endue-js", {
+  base: "base",
+  identity: "identity",
+  oauth: "oauth",
+  relay: "relay",
+  commands: "commands",
+});
 
 mkdirSync(dist, { recursive: true });
-for (const module of ["base", "identity", "oauth", "sandbox", "commands"]) {
+for (const module of ["base", "identity", "oauth", "relay", "sandbox", "commands"]) {
   copyFileSync(join(root, `target/wasm/${module}/index_bg.wasm`), join(dist, `${module}.wasm`));
 }
 await bundle("crates/js/ts/error.ts", "error.js", "base", "web");

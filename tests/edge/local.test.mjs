@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { startLocalServer } from "../support/local-server.mjs";
-import { testRelayContract } from "./relay-contract.mjs";
+import { collect, held, testRelayContract } from "./relay-contract.mjs";
 import { testSiteContract } from "./site-contract.mjs";
 import { statusOf, upstream } from "./support.mjs";
 
@@ -59,6 +60,18 @@ test("a write's reply is held for two minutes, and its id for an hour", async (t
   assert.deepEqual(await writeAfter(2), ["lost", 1]);
   assert.deepEqual(await writeAfter(56), ["lost", 1]);
   assert.deepEqual(await writeAfter(2), ["ok", 2]);
+});
+
+test("a reply that the page may come back for is held for an hour", async (t) => {
+  const [{ url }, target, id] = [await start(t), await upstream(t), randomUUID()];
+  t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+  await (
+    await fetch(`${url}/relay`, { method: "POST", headers: { "relay-url": target.url, ...held(id) } })
+  ).text();
+  t.mock.timers.tick(59 * 60_000);
+  assert.equal(await collect(url, id), "200 ok");
+  t.mock.timers.tick(2 * 60_000);
+  assert.equal(await collect(url, id), "nothing");
 });
 
 test("a server that is not there is refused, not lost", async (t) => {

@@ -8,6 +8,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { until, upstream } from "./support.mjs";
 
+const askRelay = (origin, headers) => fetch(`${origin}/relay`, { method: "POST", headers });
+
+/** The headers of a write whose reply is to be held. */
+export const held = (id) => ({ "relay-write-id": id, "relay-hold": "1" });
+export const release = async (origin, id) => (await askRelay(origin, { "relay-release": id })).status;
+
+/** "nothing", the relay's verdict on the write, or the server's status and body. */
+export async function collect(origin, id, headers) {
+  const response = await askRelay(origin, { "relay-collect": id, ...headers });
+  const [kind, body] = [response.headers.get("relay-held"), await response.text()];
+  if (kind === "outcome") return response.headers.get("relay-error") ?? `${response.status} ${body}`;
+  return kind ?? `not asked: ${response.status}`;
+}
+
 /** `start(t, target)` gives the origin of a relay that may reach `target`. */
 export function testRelayContract(start, { answersEarly = true } = {}) {
   async function setUp(t, handle) {
@@ -27,8 +41,12 @@ export function testRelayContract(start, { answersEarly = true } = {}) {
       const options = { method, agent: false, headers: { "relay-url": server.url, ...headers } };
       const pending = httpRequest(`${origin}/relay`, options).end();
       await until(() => server.seen.length > 0);
-      pending.socket.resetAndDestroy();
-      await once(pending, "error");
+      await new Promise((resolve) =>
+        pending
+          .on("error", () => {})
+          .socket.resetAndDestroy()
+          .once("close", resolve),
+      );
     }
     return { ...server, origin, send, write, abandon };
   }
@@ -92,6 +110,99 @@ export function testRelayContract(start, { answersEarly = true } = {}) {
     assert.equal(await (await resent).text(), "paid answer");
     assert.equal(await (await write("/", id)).text(), "paid answer");
     assert.equal(seen.length, 1);
+  });
+
+  for (const type of ["application/json", "text/event-stream"]) {
+    test(`holds a reply of ${type} for a page that left, until it is released`, async (t) => {
+      let finish;
+      const { send, abandon, seen, origin } = await setUp(t, (_, response) => {
+        response.writeHead(200, { "content-type": type }).write("paid ");
+        finish = () => response.end("답 😀");
+      });
+      const id = randomUUID();
+      await abandon("POST", held(id));
+      const early = collect(origin, id);
+      assert.equal(await collect(origin, randomUUID()), "nothing");
+      finish();
+      assert.deepEqual([await early, await collect(origin, id)], ["200 paid 답 😀", "200 paid 답 😀"]);
+      const resent = await send("/", { headers: held(id) });
+      assert.deepEqual([resent.headers.get("content-type"), await resent.text()], [type, "paid 답 😀"]);
+
+      assert.equal(await release(origin, id), 200);
+      assert.equal(await collect(origin, id), "nothing");
+      assert.deepEqual(outcome(await send("/", { headers: held(id) })), [502, "lost"]);
+      assert.equal(seen.length, 1);
+    });
+  }
+
+  test("holds any status and its own verdicts, and only for a write that asks", async (t) => {
+    const { send, write, origin } = await setUp(t, ({ url }, response) => {
+      if (url === "/drop") response.destroy();
+      else if (url === "/large") response.end(Buffer.alloc(2 ** 20 + 1));
+      else
+        response.writeHead(Number(url.slice(1)), { location: "/200", "relay-held": "nothing" }).end("said");
+    });
+    const expected = { 429: "429 said", 204: "204 ", 301: "refused", drop: "lost", large: "nothing" };
+    for (const [path, collected] of Object.entries(expected)) {
+      const id = randomUUID();
+      await (await send(`/${path}`, { headers: held(id) })).arrayBuffer();
+      assert.equal(await collect(origin, id), collected);
+    }
+    const unstored = randomUUID();
+    assert.equal(await (await write("/200", unstored)).text(), "said");
+    assert.equal(await collect(origin, unstored), "nothing");
+  });
+
+  test("forwards nothing for a request that collects, releases or pings, and does not call its refusal an outcome", async (t) => {
+    const { send, seen, url, origin } = await setUp(t);
+    const id = randomUUID();
+    assert.equal(await collect(origin, id, { "relay-url": url, ...held(id) }), "nothing");
+    assert.equal((await send("/", { headers: { "relay-release": id } })).status, 200);
+    assert.equal((await send("/", { headers: { "relay-ping": "1" } })).status, 200);
+    assert.equal(await collect(origin, id, { origin: "https://other.invalid" }), "not asked: 403");
+    assert.equal(await collect(origin, "guessable"), "not asked: 400");
+    assert.deepEqual(outcome(await send("/", { headers: held("guessable") })), [400, "refused"]);
+    assert.equal(seen.length, 0);
+  });
+
+  test("does not hold a reply that was released before it came, and hangs up on its stream", async (t) => {
+    let [finish, closed] = [undefined, false];
+    const { send, seen, origin } = await setUp(t, ({ url }, response) => {
+      if (url === "/slow") return (finish = () => response.end("late"));
+      response.writeHead(200, { "content-type": "text/event-stream" }).write("data: 1\n\n");
+      response.once("close", () => (closed = true));
+    });
+    const [slow, endless] = [randomUUID(), randomUUID()];
+    const pending = send("/slow", { headers: held(slow) });
+    await until(() => seen.length === 1);
+    await release(origin, slow);
+    finish();
+    assert.deepEqual([await (await pending).text(), await collect(origin, slow)], ["late", "nothing"]);
+
+    await (await send("/endless", { headers: held(endless) })).body.cancel();
+    await release(origin, endless);
+    await until(() => closed);
+  });
+
+  test("holds 32 MB in all, and lets the oldest replies go first", async (t) => {
+    const { send, origin } = await setUp(t, (_, response) => response.end(Buffer.alloc(1_000_000, "a")));
+    const ids = Array.from({ length: 36 }, () => randomUUID());
+    for (const id of ids) await (await send("/", { headers: held(id) })).arrayBuffer();
+    const isHeld = [];
+    for (const id of ids) isHeld.push((await collect(origin, id)).length === 1_000_004);
+    const count = isHeld.filter(Boolean).length;
+    assert.ok(count >= 24 && count <= 33, `${count} are held`);
+    assert.deepEqual(isHeld, isHeld.toSorted());
+  });
+
+  test("sends a POST on as the method that it names", async (t) => {
+    const { send, seen } = await setUp(t);
+    for (const method of ["GET", "DELETE"])
+      await (await send("/", { headers: { "relay-method": method } })).text();
+    assert.deepEqual(
+      seen.map(({ method }) => method),
+      ["GET", "DELETE"],
+    );
   });
 
   test("says that a write is lost when its reply cannot be had", async (t) => {

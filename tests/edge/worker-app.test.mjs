@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { test } from "node:test";
-import { testRelayContract } from "./relay-contract.mjs";
+import fixture from "./fixtures/held-reply-v1.json" with { type: "json" };
+import { collect, held, release, testRelayContract } from "./relay-contract.mjs";
 import { testSiteContract } from "./site-contract.mjs";
 import { upstream } from "./support.mjs";
 import { GATEWAY, startWorker } from "./workerd.mjs";
 
 const APP = { APP: "on" };
+const TABLE = ["WRITES", "held\nreplies"];
 const relay = (worker, target, headers, init) =>
   fetch(`${worker.url}/relay`, { ...init, headers: { "relay-url": target, ...headers } });
 
@@ -60,6 +62,44 @@ test("a write's reply is held for two minutes, and its id for an hour", async (t
   assert.equal((await write()).headers.get("relay-error"), "lost");
   assert.equal(target.seen.length, 1);
   assert.ok(untilAlarm > 50 * 60_000 && untilAlarm <= 57 * 60_000, `${untilAlarm}`);
+});
+
+test("a held reply outlives a restart, sealed, and goes when it is released or after an hour", async (t) => {
+  const target = await upstream(t, (_, response) =>
+    response.writeHead(200, { "x-said": "planted" }).end("planted"),
+  );
+  const worker = await startWorker(t, { ...APP, RELAY_UPSTREAMS: target.url });
+  const ids = [randomUUID(), randomUUID()];
+  const write = async (id) => (await relay(worker, target.url, held(id), { method: "POST" })).text();
+  for (const id of ids) await write(id);
+  await worker.restart();
+  assert.deepEqual([await collect(worker.url, ids[0]), await write(ids[0])], ["200 planted", "planted"]);
+
+  const replies = Object.entries(await worker.storage(...TABLE)).filter(([key]) => key.startsWith("reply/"));
+  assert.equal(replies.length, 2);
+  for (const [, { value }] of replies) assert.ok(!atob(value.sealed).includes("planted"));
+  const onDisk = await worker.storedBytes();
+  assert.ok(onDisk.includes(replies[0][0]));
+  for (const secret of [...ids, "planted"]) assert.ok(!onDisk.includes(secret), secret);
+
+  await release(worker.url, ids[0]);
+  await worker.restart();
+  assert.match(await write(ids[0]), /already forwarded/);
+  assert.equal(target.seen.length, 2);
+
+  const { untilAlarm } = await worker.advance(...TABLE, 58 * 60_000);
+  assert.ok(untilAlarm > 0 && untilAlarm <= 2 * 60_000, `${untilAlarm}`);
+  assert.equal(Object.keys(await worker.storage(...TABLE, {}, true)).length, 2);
+  assert.equal(await collect(worker.url, ids[1]), "200 planted");
+  await worker.advance(...TABLE, 2 * 60_000);
+  assert.equal(await collect(worker.url, ids[1]), "nothing");
+  assert.deepEqual(await worker.storage(...TABLE, {}, true), {});
+});
+
+test("a version 1 held reply opens", async (t) => {
+  const worker = await startWorker(t, APP);
+  await worker.storage(...TABLE, fixture.table);
+  assert.equal(await collect(worker.url, fixture.id), "200 안녕 👋");
 });
 
 test("the app's settings name its OAuth client metadata document", async (t) => {

@@ -1,5 +1,6 @@
 // The built Worker in real workerd, configured by the project's own wrangler.jsonc.
 import { mkdtempSync, rmSync } from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
@@ -82,6 +83,13 @@ export async function startWorker(t, settings, sandboxOptions) {
     /** Writes `entries` into a Durable Object's storage, optionally runs its alarm, and gives all that it holds. */
     async storage(binding, name, entries = {}, alarm = false) {
       return inspect({ binding, name, entries, alarm });
+    },
+    /** Every file of the Worker's storage, as one string. */
+    async storedBytes() {
+      const files = (await readdir(storage, { recursive: true, withFileTypes: true })).filter((it) =>
+        it.isFile(),
+      );
+      return (await Promise.all(files.map((it) => readFile(join(it.parentPath, it.name), "latin1")))).join();
     },
     /** Moves the Worker's clock from inside the object whose timers are to fire. Gives `{untilAlarm}`. */
     advance: (binding, name, ms) => inspect({ binding, name, ms }),

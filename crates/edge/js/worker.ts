@@ -49,8 +49,8 @@ export class Courier extends Forwarder {
 }
 
 export class RelayWrite extends Forwarder {
-  constructor({ storage }: State) {
-    const write = new rust.RelayWrite(storeOver(storage));
-    super({ fetch: (request) => write.fetch(request), alarm: () => storage.deleteAll() });
+  constructor({ storage }: State, env: object) {
+    const write = new rust.RelayWrite(storeOver(storage), env);
+    super({ fetch: (request) => write.fetch(request), alarm: () => write.expire() && storage.deleteAll() });
   }
 }

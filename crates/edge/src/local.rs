@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use endue_relay::{Failure, Purpose, Writes};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use web_sys::{Request, Url};
 
-use crate::relay::{self, Writes};
 use crate::site;
 use crate::web::{self, Fetcher, Reply};
 
@@ -16,7 +16,7 @@ pub struct Local(Rc<State>);
 struct State {
     assets: Fetcher,
     config: String,
-    writes: Writes,
+    writes: Rc<Writes>,
 }
 
 #[wasm_bindgen]
@@ -24,7 +24,7 @@ impl Local {
     /// `config` is the text of `/config.json`.
     #[wasm_bindgen(constructor)]
     pub fn new(assets: Fetcher, config: String) -> Self {
-        Self(Rc::new(State { assets, config, writes: Writes::default() }))
+        Self(Rc::new(State { assets, config, writes: Rc::default() }))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Promise<Response>")]
@@ -37,12 +37,12 @@ impl Local {
 impl State {
     async fn route(&self, request: &Request) -> Reply {
         if !is_from_own_page(request) {
-            return relay::refused(403, "This server answers only its own pages, at localhost.");
+            return Failure::refused(403, "This server answers only its own pages, at localhost.").into();
         }
         let url = Url::new(&request.url())?;
         match url.pathname().as_str() {
-            relay::PATH => match relay::Call::read(request).await {
-                Ok(call) => self.writes.forward(call).await,
+            endue_relay::PATH => match Purpose::of(request) {
+                Ok(purpose) => self.writes.serve(request, purpose).await,
                 Err(failure) => failure.into(),
             },
             "/config.json" => web::own(200, "application/json", &self.config),

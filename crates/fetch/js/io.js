@@ -87,13 +87,27 @@ export const newExchange = () => ({ controller: new AbortController() });
 
 /**
  * @param {number} key @param {Exchange} exchange @param {typeof fetch | undefined} own
- * @param {string} url @param {RequestInit} init
+ * @param {string} url @param {RequestInit} init @param {boolean} asStream
  */
-export function send(key, exchange, own, url, init) {
+export function send(key, exchange, own, url, init, asStream) {
   init.redirect = "manual";
   init.signal = exchange.controller.signal;
+  if (asStream) Object.assign(init, { body: new Response(init.body).body, duplex: "half" });
   return watch(key, () => (own ?? fetch)(url, init));
 }
+
+/** A browser that cannot stream a request takes the stream for text, and gives it a content type. */
+export function canStreamRequests() {
+  try {
+    const init = { method: "POST", body: new ReadableStream(), duplex: "half" };
+    return !new Request("https://a.invalid", init).headers.has("content-type");
+  } catch {
+    return false;
+  }
+}
+
+export const isDeno = () => "Deno" in globalThis;
+export const isOffline = () => globalThis.navigator?.onLine === false;
 
 /** @param {Response | undefined} response */
 export const statusOf = (response) =>
@@ -138,11 +152,14 @@ export async function release(exchange, response) {
   abort(exchange);
 }
 
-/** @param {{ cause?: { code?: unknown }, code?: unknown, message?: unknown } | undefined} error */
+/** @typedef {{ code?: unknown, syscall?: unknown, message?: unknown }} Cause */
+
+/** @param {Cause & { cause?: Cause } | undefined} error */
 export function describe(error) {
   try {
-    const code = error?.cause?.code ?? error?.code;
-    return String(error?.message ?? error) + (typeof code === "string" ? ` (${code})` : "");
+    const { code = error?.code, syscall, message } = error?.cause ?? {};
+    const detail = typeof code === "string" ? [syscall ?? [], code].flat().join(" ") : message;
+    return String(error?.message ?? error) + (detail ? ` (${detail})` : "");
   } catch {
     return "an unknown error";
   }

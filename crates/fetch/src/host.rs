@@ -1,44 +1,85 @@
 use std::rc::Rc;
 
-use endue_core::host::{Request, Response};
+use endue_core::host::{Collected, Request, Response};
 use endue_core::http::origin;
 use endue_core::{Error, Host, Json, LocalFuture, Millis, Result, error};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 
+use crate::offline::mention_offline;
 use crate::pending::Pending;
-use crate::{Chunk, JsJson, executor, io};
+use crate::resends::StreamSupport;
+use crate::{Chunk, JsJson, connection_failure, executor, io};
 
-/// The failures after which a request is known not to have left.
-const NEVER_CONNECTED: &str = "ECONNREFUSED|ENOTFOUND|EAI_AGAIN|CONNECT_TIMEOUT|ConnectionRefused";
-
-/// Sends a request some other way than straight to its URL.
-pub(crate) type Detour =
-    dyn for<'a> Fn(&'a Fetch, &'a Request<JsJson>) -> LocalFuture<'a, Result<FetchResponse>>;
+/// Given a request, when it left, and what came of it.
+type Watcher = dyn Fn(&Request<JsJson>, Millis, &Result<FetchResponse>);
 
 /// A host over JavaScript's `fetch`, timers and `crypto`. The default uses the global `fetch`.
 #[derive(Clone, Default)]
 pub struct Fetch {
-    function: JsValue,
-    pub(crate) detour: Option<Rc<Detour>>,
+    /// `{ fetch?, relay? }`, or undefined.
+    route: JsValue,
+    /// Whether the relay recognises a resend wherever it arrives, so that none has to be prevented.
+    pub(crate) relay_stops_resends: bool,
+    pub(crate) streams: Rc<StreamSupport>,
+    watcher: Option<Rc<Watcher>>,
 }
 
 impl Fetch {
     /// A host that calls `fetch` in place of the global one, unless it is undefined.
     pub fn using(fetch: JsValue) -> Self {
-        Self { function: fetch, detour: None }
+        Self::routed(JsJson::object().with("fetch", JsJson(fetch)))
     }
 
-    pub(crate) async fn fetch(&self, url: &str, init: JsJson) -> Result<FetchResponse> {
+    /// A host that looks at the members `fetch` and `relay` of `route` before each request. That relay
+    /// may run as several instances.
+    pub fn routed(route: JsJson) -> Self {
+        Self { route: route.0, ..Self::default() }
+    }
+
+    /// This host, sending every request through the local server's or the Worker's relay, such as `/relay`.
+    pub fn via_relay(self, relay: &str) -> Self {
+        let route = JsJson::object().with_some("fetch", self.route("fetch")).with_text("relay", relay);
+        Self { route: route.0, relay_stops_resends: true, ..self }
+    }
+
+    /// This host, telling `watcher` of each request once it has its response or has failed.
+    pub fn watched(self, watcher: Rc<Watcher>) -> Self {
+        Self { watcher: Some(watcher), ..self }
+    }
+
+    fn route(&self, name: &'static str) -> Option<JsJson> {
+        JsJson(self.route.clone()).field(name)
+    }
+
+    pub(crate) fn relay(&self) -> Option<String> {
+        self.route("relay")?.to_text()
+    }
+
+    /// Hands `request` to `fetch` one time, addressed to its server or to the relay.
+    pub(crate) fn attempt<'a>(
+        &'a self,
+        request: &'a Request<JsJson>,
+        as_stream: bool,
+    ) -> LocalFuture<'a, Result<FetchResponse>> {
+        Box::pin(async move {
+            let relay = self.relay();
+            let init = match relay {
+                Some(_) => self.init_for_relay(request),
+                None => JsJson::object()
+                    .with_text("method", request.method)
+                    .with("headers", request.headers.members()),
+            };
+            let init = init.with_some("body", request.body.clone());
+            let response = self.fetch(relay.as_ref().unwrap_or(&request.url), init, as_stream).await?;
+            if relay.is_some() { crate::relay::unless_verdict(response).await? } else { Ok(response) }
+        })
+    }
+
+    pub(crate) async fn fetch(&self, url: &str, init: JsJson, as_stream: bool) -> Result<FetchResponse> {
         let exchange = Exchange(Some(io::new_exchange()));
-        let sent = Pending::new(|key| io::send(key, exchange.handle(), &self.function, url, &init.0));
-        let response = sent.await.map_err(|thrown| {
-            // The query may hold a key, and some runtimes quote the whole URL.
-            let reason = JsJson::string(&io::describe(&thrown)).replace(url, origin(url));
-            let mut error =
-                error!(Network, "The connection to {} failed: {}.", origin(url), reason.to_plain_text());
-            error.outcome_unknown = reason.matches(NEVER_CONNECTED) != Some(true);
-            error
-        })?;
+        let function = self.route("fetch").map_or(JsValue::UNDEFINED, |function| function.0);
+        let sent = Pending::new(|key| io::send(key, exchange.handle(), &function, url, &init.0, as_stream));
+        let response = sent.await.map_err(|thrown| connection_failure(&thrown, url, as_stream))?;
         match u16::try_from(io::status_of(&response)) {
             Ok(status) => Ok(FetchResponse { exchange, response, status }),
             Err(_) => {
@@ -49,11 +90,9 @@ impl Fetch {
     }
 }
 
-pub(crate) fn init_of(request: &Request<JsJson>) -> JsJson {
-    JsJson::object()
-        .with_text("method", request.method)
-        .with("headers", request.headers.members())
-        .with_some("body", request.body.clone())
+/// Whether `request` must reach its server once at most.
+pub(crate) fn is_write(request: &Request<JsJson>) -> bool {
+    request.is_write || request.write_id.is_some()
 }
 
 impl Host for Fetch {
@@ -61,10 +100,20 @@ impl Host for Fetch {
     type Response = FetchResponse;
 
     async fn send(&self, request: &Request<JsJson>) -> Result<FetchResponse> {
-        match &self.detour {
-            Some(detour) => detour(self, request).await,
-            None => self.fetch(&request.url, init_of(request)).await,
+        let sent_at = self.now();
+        let outcome = self.send_unless_offline(request).await;
+        if let Some(watcher) = &self.watcher {
+            watcher(request, sent_at, &outcome);
         }
+        outcome
+    }
+
+    async fn collect(&self, write_id: &str) -> Result<Collected<FetchResponse>> {
+        self.collect_from_relay(write_id).await
+    }
+
+    fn release(&self, write_id: &str) {
+        self.release_at_relay(write_id);
     }
 
     fn now(&self) -> Millis {
@@ -97,7 +146,7 @@ impl Host for Fetch {
     }
 
     fn is_cross_origin(&self, url: &str) -> bool {
-        self.detour.is_none() && io::page_origin().is_some_and(|page| page != origin(url))
+        self.relay().is_none() && io::page_origin().is_some_and(|page| page != origin(url))
     }
 }
 
@@ -149,5 +198,6 @@ impl Response for FetchResponse {
 }
 
 fn broken(thrown: JsValue) -> Error {
-    error!(Network, "The connection broke during the reply: {}.", io::describe(&thrown)).may_have_run()
+    mention_offline(error!(Network, "The connection broke during the reply: {}.", io::describe(&thrown)))
+        .may_have_run()
 }

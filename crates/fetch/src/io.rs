@@ -20,7 +20,20 @@ extern "C" {
 
     #[wasm_bindgen(js_name = newExchange)]
     pub fn new_exchange() -> JsValue;
-    pub fn send(key: usize, exchange: &JsValue, fetch: &JsValue, url: &str, init: &JsValue) -> JsValue;
+    pub fn send(
+        key: usize,
+        exchange: &JsValue,
+        fetch: &JsValue,
+        url: &str,
+        init: &JsValue,
+        as_stream: bool,
+    ) -> JsValue;
+    #[wasm_bindgen(js_name = canStreamRequests)]
+    pub fn can_stream_requests() -> bool;
+    #[wasm_bindgen(js_name = isDeno)]
+    pub fn is_deno() -> bool;
+    #[wasm_bindgen(js_name = isOffline)]
+    pub fn is_offline() -> bool;
     #[wasm_bindgen(js_name = statusOf)]
     pub fn status_of(response: &JsValue) -> i32;
     pub fn header(response: &JsValue, name: &str) -> Option<String>;

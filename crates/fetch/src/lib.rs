@@ -14,16 +14,22 @@
 mod bytes;
 mod callback;
 mod executor;
+mod failure;
 mod host;
 mod io;
 mod json;
+mod offline;
 mod pending;
+mod ping;
 mod relay;
+mod resends;
 mod storage;
 
 pub use bytes::Chunk;
 pub use callback::Callback;
 pub use executor::on_crash;
+pub use failure::connection_failure;
 pub use host::{Fetch, FetchResponse};
 pub use json::JsJson;
+pub use resends::runtime_resends;
 pub use storage::JsStorage;

@@ -1,54 +1,84 @@
-//! Reaching servers that refuse pages on other origins, through a relay on the page's own.
+//! Reaching servers through a relay on the page's own origin. `docs/relay.md` is its contract.
 
-use std::rc::Rc;
+use endue_core::host::{Collected, Request, Response, random_id};
+use endue_core::{Code, Error, Host, Json, Result, error};
 
-use endue_core::host::{Request, Response, random_id};
-use endue_core::{Code, Error, Host, Json, Millis, Result};
-
-use crate::host::init_of;
+use crate::offline::mention_offline;
 use crate::{Fetch, FetchResponse, JsJson};
 
 impl Fetch {
-    /// This host, sending every request through the relay at `relay`, such as `/relay`.
-    pub fn via_relay(mut self, relay: &str) -> Self {
-        let relay: Rc<str> = relay.into();
-        self.detour = Some(Rc::new(move |host, request| Box::pin(send(host, relay.clone(), request))));
-        self
+    pub(crate) fn init_for_relay(&self, request: &Request<JsJson>) -> JsJson {
+        let mut headers = request.headers.members().with_text("relay-url", &request.url);
+        if request.method != "POST" {
+            headers = headers.with_text("relay-method", request.method);
+        }
+        if let Some(stored) = &request.write_id {
+            headers = headers.with_text("relay-write-id", stored).with_text("relay-hold", "1");
+        } else if request.is_write {
+            // Nobody can come back for this reply. The id only lets the relay tell a browser's resend.
+            headers = headers.with_text("relay-write-id", &random_id(self));
+        }
+        post(headers)
     }
 
-    /// This relayed host, telling `watcher` of each request once it has its response or has failed.
-    pub fn watched(mut self, watcher: Rc<Watcher>) -> Self {
-        let unwatched = self.clone();
-        self.detour = Some(Rc::new(move |_, request| {
-            let (host, watcher) = (unwatched.clone(), watcher.clone());
-            Box::pin(async move {
-                let sent_at = host.now();
-                let outcome = host.send(request).await;
-                watcher(request, sent_at, &outcome);
-                outcome
-            })
+    /// A request for the relay itself. It names no server, so no relay can forward it.
+    pub(crate) async fn ask_relay(
+        &self,
+        relay: &str,
+        header: &'static str,
+        value: &str,
+    ) -> Result<FetchResponse> {
+        self.fetch(relay, post(JsJson::object().with_text(header, value)), false).await
+    }
+
+    pub(crate) async fn collect_from_relay(&self, write_id: &str) -> Result<Collected<FetchResponse>> {
+        let Some(relay) = self.relay() else { return Ok(Collected::Nothing) };
+        let collecting = async {
+            let response =
+                self.ask_relay(&relay, "relay-collect", write_id).await.map_err(mention_offline)?;
+            match response.header("relay-held").as_deref() {
+                Some("outcome") => {
+                    Ok(unless_verdict(response).await?.map_or_else(Collected::Failure, Collected::Reply))
+                }
+                Some("nothing") => {
+                    response.release();
+                    Ok(Collected::Nothing)
+                }
+                _ => Err(error!(
+                    Network,
+                    "The relay could not be asked for the reply (HTTP {}).",
+                    response.status()
+                )),
+            }
+        };
+        collecting.await.map_err(|mut error: Error| {
+            // Collecting runs nothing, however it ends.
+            error.outcome_unknown = false;
+            error
+        })
+    }
+
+    pub(crate) fn release_at_relay(&self, write_id: &str) {
+        let Some(relay) = self.relay() else { return };
+        let (host, write_id) = (self.clone(), write_id.to_owned());
+        self.spawn(Box::pin(async move {
+            // If this fails, the reply expires within the hour.
+            let _ = host.ask_relay(&relay, "relay-release", &write_id).await.map(Response::release);
         }));
-        self
     }
 }
 
-/// Given a request, when it left, and what came of it.
-type Watcher = dyn Fn(&Request<JsJson>, Millis, &Result<FetchResponse>);
+/// Everything is a POST, so that a server has only that to route.
+fn post(headers: JsJson) -> JsJson {
+    JsJson::object().with_text("method", "POST").with("headers", headers)
+}
 
-async fn send(host: &Fetch, relay: Rc<str>, request: &Request<JsJson>) -> Result<FetchResponse> {
-    // Chromium resends a POST by itself when a reused connection drops. The id lets the relay tell.
-    let write_id = request.is_write.then(|| JsJson::string(&random_id(host)));
-    let headers =
-        request.headers.members().with_text("relay-url", &request.url).with_some("relay-write-id", write_id);
-    let init = init_of(request).with("headers", headers).with_text("cache", "no-store");
-    let mut response = host.fetch(&relay, init).await?;
-    let Some(verdict) = response.header("relay-error") else { return Ok(response) };
-
+/// The server's response, or the relay's verdict in its place. The outer error is a verdict that broke off.
+pub(crate) async fn unless_verdict(mut response: FetchResponse) -> Result<Result<FetchResponse>> {
+    let Some(verdict) = response.header("relay-error") else { return Ok(Ok(response)) };
     let explanation = JsJson::from_utf8(response.chunk().await?.as_slice()).to_plain_text();
-    let mut error = Error::new(
-        if response.status() >= 500 { Code::Network } else { Code::InvalidInput },
-        explanation.trim(),
-    );
+    let code = if response.status() >= 500 { Code::Network } else { Code::InvalidInput };
+    let mut error = Error::new(code, explanation.trim());
     error.outcome_unknown = verdict != "refused";
-    Err(error)
+    Ok(Err(error))
 }

@@ -64,7 +64,7 @@ export class Identity implements Credential {
   /** The DID, once it has one. */
   readonly did: string | undefined;
   readonly #key: wasm.Keyholder;
-  readonly #signIns = new PerServer((url, fetch) => this.#key.signInTo(url, fetch));
+  readonly #signIns = new PerServer((url, route) => this.#key.signInTo(url, route));
 
   private constructor(key: wasm.Keyholder, name?: IdentityName) {
     this.#key = name ? key.named(name) : key;

@@ -12,12 +12,12 @@ interface Abortable {
 
 type OnAbandoned = (listener: () => void) => void;
 
-/** Rust calls functions without a receiver, and knows the URL but not the caller's `fetch`. */
-function bind(auth: Credential, { fetch }: ConnectOptions) {
+/** Rust calls functions without a receiver, and knows the URL but not the caller's `fetch` or relay. */
+function bind(auth: Credential, { fetch, relay }: ConnectOptions) {
   function server(url: string, onAbandoned: OnAbandoned): Server {
     const controller = new AbortController();
     onAbandoned(() => controller.abort());
-    return { url, fetch, signal: controller.signal };
+    return { url, fetch, relay: relay?.toString(), signal: controller.signal };
   }
   return {
     kind: auth.kind,
@@ -53,10 +53,11 @@ export class Link {
     service: string,
     given: (ConnectOptions & { url?: string | URL | undefined }) | undefined,
   ) {
-    const { auth, headers, url, signal } = given ?? {};
+    const { auth, headers, url, relay, signal } = given ?? {};
     const options = {
       ...given,
       url: url === undefined ? url : String(url),
+      relay: relay?.toString(),
       auth:
         typeof (auth as Credential | undefined)?.token === "function"
           ? bind(auth as Credential, given!)

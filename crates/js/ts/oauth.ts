@@ -43,6 +43,8 @@ export interface OAuthOptions {
   storage?: OAuthStorage | undefined;
   /** Replaces the connection's `fetch` for the sign-in. */
   fetch?: Fetch | undefined;
+  /** Replaces the connection's `relay` for the sign-in. `begin`, `finish` and `signOut` need it before any connection. */
+  relay?: string | URL | undefined;
 }
 
 /** An `auth` option that signs in when a server asks for it. Each `url` is an MCP endpoint. */
@@ -93,8 +95,9 @@ export function oauth(given?: OAuthOptions): OAuth {
     authorize: async (url: string) => (await authorize(url))?.toString(),
   };
   let client: OAuthClient | undefined;
-  const signIns = new PerServer((url, fetch) =>
-    (client ??= new OAuthClient(settings, storage)).signInTo(url, options.fetch ?? fetch),
+  const signIns = new PerServer(
+    (url, route) => (client ??= new OAuthClient(settings, storage)).signInTo(url, route),
+    { fetch: options.fetch, relay: options.relay?.toString() },
   );
   const returned = new Map<string, Promise<void>>();
 

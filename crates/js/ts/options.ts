@@ -25,6 +25,8 @@ export interface Server {
   url: string;
   /** The connection's `fetch` option. */
   fetch?: Fetch | undefined;
+  /** The connection's `relay` option. */
+  relay?: string | undefined;
   /** Aborted if the call that needs the token ends first. */
   signal?: AbortSignal | undefined;
 }
@@ -73,6 +75,8 @@ export interface ConnectOptions {
   headers?: Record<string, string | undefined> | Headers | undefined;
   /** Replaces the global `fetch`. */
   fetch?: Fetch | undefined;
+  /** Sends every request, sign-in included, through the relay at this address, such as `/relay`. */
+  relay?: string | URL | undefined;
   /** Aborts the connecting, and not the calls that follow. */
   signal?: AbortSignal | undefined;
   /** How long the server may stay silent on a request. 90,000 by default. */

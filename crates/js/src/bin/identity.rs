@@ -95,8 +95,8 @@ impl Keyholder {
     }
 
     #[wasm_bindgen(js_name = signInTo)]
-    pub fn sign_in_to(&self, url: &str, fetch: JsValue) -> Thrown<SignIn> {
-        let sign_in = DidSignIn::new(Fetch::using(fetch), thrown(self.identity())?.clone(), url);
+    pub fn sign_in_to(&self, url: &str, route: JsValue) -> Thrown<SignIn> {
+        let sign_in = DidSignIn::new(Fetch::routed(JsJson(route)), thrown(self.identity())?.clone(), url);
         thrown(sign_in).map(|sign_in| SignIn(Rc::new(sign_in)))
     }
 }

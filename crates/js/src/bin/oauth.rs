@@ -46,8 +46,8 @@ impl OAuthClient {
     }
 
     #[wasm_bindgen(js_name = signInTo)]
-    pub fn sign_in_to(&self, url: &str, fetch: JsValue) -> Result<SignIn, JsValue> {
-        thrown(OAuth::new(Fetch::using(fetch), url, self.0.clone())).map(SignIn)
+    pub fn sign_in_to(&self, url: &str, route: JsValue) -> Result<SignIn, JsValue> {
+        thrown(OAuth::new(Fetch::routed(JsJson(route)), url, self.0.clone())).map(SignIn)
     }
 }
 

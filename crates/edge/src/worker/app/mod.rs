@@ -1,18 +1,18 @@
 //! The deployed app, and a relay that reaches only listed servers.
 
 mod relay_write;
-mod upstreams;
+mod reply_table;
+mod sealed_replies;
 
+use endue_relay::{Call, Failure, Purpose, Upstreams, WriteId};
 use serde_json::json;
 use web_sys::{Request, Url};
 
 use super::Part;
 use super::durable::Namespace;
 use super::env::{Env, secure_url};
-use crate::relay::{self, Call, Failure};
 use crate::site;
 use crate::web::{self, Fetcher, Reply};
-use upstreams::Upstreams;
 
 const CLIENT_METADATA_PATH: &str = "/oauth/client.json";
 
@@ -52,7 +52,7 @@ impl App {
         let origin = url.origin();
         let client_id = format!("{origin}{CLIENT_METADATA_PATH}");
         match url.pathname().as_str() {
-            relay::PATH => self.relay(request, &origin).await.unwrap_or_else(Reply::from),
+            endue_relay::PATH => self.relay(request, &origin).await.unwrap_or_else(Reply::from),
             "/config.json" => {
                 let config = json!({
                     "endue": self.endue,
@@ -80,20 +80,26 @@ impl App {
         if web::header(request, "origin").is_some_and(|page| page != origin) {
             return Err(Failure::Refused(403, "The relay answers only the app on its own origin.".into()));
         }
-        let target = Call::target_of(request)?.origin();
-        if !self.upstreams.allow(&target).await {
-            let advice = format!(
-                "This relay may not reach {target}. Its owner can list the server in RELAY_UPSTREAMS."
-            );
-            return Err(Failure::Refused(403, advice));
-        }
-        match Call::write_id_of(request)? {
-            // The browser's resend may reach any isolate, so both go to the one object that has this id.
-            Some(id) => match self.writes.object(&id).fetch(request).await {
-                Ok(response) => Ok(Ok(response)),
-                Err(_) => Err(Failure::lost("The relay was interrupted.")),
-            },
-            None => Ok(Call::read(request).await?.stream().await),
-        }
+        let object = match Purpose::of(request)? {
+            Purpose::Ping => return Ok(endue_relay::pong()),
+            Purpose::Collect(id) | Purpose::Release(id) => sealed_replies::object_name(&id),
+            Purpose::Forward(target, write_id) => {
+                self.check_listed(&target.origin()).await?;
+                match write_id {
+                    None => return Ok(Call::read(request, target, false).await?.stream().await),
+                    Some(WriteId { id, is_held: true }) => sealed_replies::object_name(&id),
+                    Some(WriteId { id, is_held: false }) => id,
+                }
+            }
+        };
+        // A resend may reach any isolate, so all that concerns one write goes to one object.
+        let response = self.writes.object(&object).fetch(request).await;
+        response.map(Ok).map_err(|_| Failure::lost("The relay was interrupted."))
+    }
+
+    async fn check_listed(&self, target: &str) -> Result<(), Failure> {
+        let advice =
+            format!("This relay may not reach {target}. Its owner can list the server in RELAY_UPSTREAMS.");
+        if self.upstreams.allow(target).await { Ok(()) } else { Err(Failure::Refused(403, advice)) }
     }
 }

@@ -3,12 +3,12 @@ use endue_core::exayard::{self, Exayard};
 use endue_core::json::Kind;
 use endue_core::{Client, Json, Result, error};
 use endue_fetch::{Fetch, JsJson};
-use endue_js::{UNDEFINED, run, thrown};
+use endue_js::{run, thrown};
 use wasm_bindgen::prelude::*;
 
 use crate::cursor::Cursor;
 use crate::operations::{Order, for_any_server, for_endue, for_exayard, spec};
-use crate::options::{call_options, config, positive};
+use crate::options::{call_options, config, host, positive};
 
 #[wasm_bindgen]
 #[derive(Clone)]
@@ -26,7 +26,7 @@ enum Service {
 pub fn connect(task: JsValue, service: String, options: JsValue) {
     let options = JsJson(options);
     let work = async move {
-        let host = Fetch::using(options.field("fetch").unwrap_or(UNDEFINED).0);
+        let host = host(&options)?;
         let default_url = match service.as_str() {
             "endue" => endue::URL,
             "exayard" => exayard::URL,

@@ -4,14 +4,26 @@ use std::convert::identity;
 use std::rc::Rc;
 
 use endue_core::endue::{Status, WaitOptions};
+use endue_core::http::web_url;
 use endue_core::json::Kind;
 use endue_core::mcp::Journal;
 use endue_core::time::Rate;
 use endue_core::{CallOptions, Code, Config, Json, LocalFuture, Protocol, Result, Revision, error};
-use endue_fetch::{Callback, JsJson};
+use endue_fetch::{Callback, Fetch, JsJson};
 use endue_js::{UNDEFINED, handler, listener};
 
 use crate::credential::auth_of;
+
+pub fn host(options: &JsJson) -> Result<Fetch> {
+    let host = Fetch::routed(options.clone());
+    match options.text("relay") {
+        Some(relay) if web_url(&host, &relay, None).is_none() => Err(error!(
+            InvalidInput,
+            "relay must be an http or https URL, or in a page a path such as /relay."
+        )),
+        _ => Ok(host),
+    }
+}
 
 pub fn config(options: &JsJson, default_url: &str) -> Result<Config<JsJson>> {
     for (slip, meant) in [("apiKey", "auth: { apiKey }"), ("timeout", "timeoutMs")] {

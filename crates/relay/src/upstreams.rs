@@ -1,4 +1,4 @@
-//! Which origins the deployed relay may reach.
+//! Which origins a public relay may reach.
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -1,14 +1,6 @@
-//! The relay, through which a page reaches servers that refuse other origins. `docs/relay.md` is its contract.
-
-mod call;
-mod headers;
-mod writes;
+//! The relay's own verdicts.
 
 use crate::web::{self, Reply};
-pub use call::Call;
-pub use writes::{ID_KEPT_MS, Writes, already_forwarded};
-
-pub const PATH: &str = "/relay";
 
 /// A reply that the relay makes itself.
 pub enum Failure {
@@ -19,7 +11,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    fn refused(status: u16, message: impl Into<String>) -> Self {
+    pub fn refused(status: u16, message: impl Into<String>) -> Self {
         Self::Refused(status, message.into())
     }
 
@@ -36,8 +28,4 @@ impl From<Failure> for Reply {
         };
         web::with_headers(web::text(status, message)?, &[("relay-error", kind)])
     }
-}
-
-pub fn refused(status: u16, message: &str) -> Reply {
-    Failure::refused(status, message).into()
 }

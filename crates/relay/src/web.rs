@@ -1,7 +1,8 @@
-//! The parts of the web platform that Node and workerd share, in a form that Rust can use.
+//! The parts of the web platform that server runtimes share, in a form that Rust can use.
 
+use endue_core::Millis;
 use gloo_net::http::ResponseBuilder;
-use js_sys::{Promise, Reflect};
+use js_sys::{Date, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{ReadableStream, Request, Response, console};
@@ -42,6 +43,10 @@ pub fn answer(handler: impl Future<Output = Reply> + 'static) -> Promise {
         });
         Ok(reply?.into())
     })
+}
+
+pub fn now() -> Millis {
+    Date::now() as Millis
 }
 
 /// Whether a host, with or without a port, is this machine.

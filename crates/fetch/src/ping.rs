@@ -1,0 +1,24 @@
+//! A harmless request that takes the same way as a write.
+
+use endue_core::Json;
+use endue_core::host::{Request, random_id};
+
+use crate::{Fetch, JsJson};
+
+impl Fetch {
+    /// An MCP `ping` with the address and credential of `write`, if that is an MCP request. Any
+    /// answer will do, so it serves for revisions that have no `ping` too.
+    pub(crate) fn ping_like(&self, write: &Request<JsJson>) -> Option<Request<JsJson>> {
+        write.headers.field("mcp-protocol-version")?;
+        let method = write.headers.field("mcp-method").map(|_| JsJson::string("ping"));
+        let body = [r#"{"jsonrpc":"2.0","method":"ping","id":""#, &random_id(self), r#""}"#].concat();
+        Some(Request {
+            method: "POST",
+            url: write.url.clone(),
+            headers: write.headers.members().with_some("mcp-method", method),
+            body: Some(JsJson::string(&body)),
+            is_write: false,
+            write_id: None,
+        })
+    }
+}

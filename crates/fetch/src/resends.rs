@@ -1,0 +1,123 @@
+//! Keeping a runtime from sending a write twice.
+//!
+//! When a reused connection drops, Deno and browsers send the request again inside the same `fetch`. They cannot
+//! if its body is a stream. But not every server takes one, a browser streams only over HTTP/2 or later, and its
+//! refusal looks just like a lost reply. So streams are first tried on a request that is safe to repeat.
+
+use std::cell::{Cell, RefCell};
+
+use endue_core::host::{Request, Response};
+use endue_core::http::origin;
+use endue_core::{Host, Json, Millis, Result, error};
+
+use crate::host::is_write;
+use crate::{Fetch, FetchResponse, JsJson, io};
+
+const LENGTH_REQUIRED: u16 = 411;
+/// How long other writes wait for the first one's ping, and how often they look.
+const PING_PATIENCE: Millis = 5_000;
+const LOOK_EVERY: Millis = 20;
+
+/// Whether this runtime sends a request again by itself, unless its body is a stream.
+pub fn runtime_resends() -> bool {
+    io::is_deno() || io::page_origin().is_some()
+}
+
+/// Which origins take a streamed body by one host's route, as far as that is known.
+#[derive(Default)]
+pub(crate) struct StreamSupport {
+    by_origin: RefCell<Option<JsJson>>,
+    pinging_until: Cell<Millis>,
+}
+
+impl StreamSupport {
+    fn of(&self, request: &Request<JsJson>) -> Option<bool> {
+        self.by_origin.borrow().as_ref()?.entry(&Json::string(origin(&request.url)))?.to_bool()
+    }
+
+    fn note(&self, request: &Request<JsJson>, takes_streams: Option<bool>) {
+        let known = takes_streams.map_or_else(Json::null, Json::boolean);
+        let mut by_origin = self.by_origin.borrow_mut();
+        by_origin.get_or_insert_with(Json::object).insert(&Json::string(origin(&request.url)), known);
+    }
+}
+
+impl Fetch {
+    pub(crate) async fn send_once(&self, request: &Request<JsJson>) -> Result<FetchResponse> {
+        if request.body.is_some() && self.streams.of(request).is_none() && self.would_stream_help(request) {
+            if !is_write(request) {
+                return self.try_streaming(request, None).await;
+            }
+            self.learn_by_ping(request).await?;
+        }
+        if request.body.is_some() && is_write(request) && self.streams.of(request) == Some(true) {
+            // The network may have changed to one without HTTP/2, so a failure puts streams in doubt.
+            let response =
+                self.attempt(request, true).await.inspect_err(|_| self.streams.note(request, None))?;
+            if response.status() != LENGTH_REQUIRED {
+                return Ok(response);
+            }
+            self.streams.note(request, Some(false));
+        }
+        self.attempt(request, false).await
+    }
+
+    fn would_stream_help(&self, request: &Request<JsJson>) -> bool {
+        // Browsers speak HTTP/2 only over TLS.
+        let is_secure = || {
+            let first_hop = io::resolve_url(self.relay().as_ref().unwrap_or(&request.url), None);
+            first_hop.is_some_and(|url| url.starts_with("https:"))
+        };
+        !self.relay_stops_resends
+            && runtime_resends()
+            && (io::is_deno() || is_secure() && io::can_stream_requests())
+    }
+
+    /// Sends a request that is safe to repeat as a stream, and as text if that fails. `if_alike` is
+    /// what to conclude when the server turns both away in the same manner.
+    async fn try_streaming(&self, safe: &Request<JsJson>, if_alike: Option<bool>) -> Result<FetchResponse> {
+        let mut status = None;
+        // One passing fault must not turn the protection off.
+        for _ in 0..2 {
+            let Ok(response) = self.attempt(safe, true).await else { continue };
+            status = Some(response.status());
+            match response.status() {
+                200..300 => self.streams.note(safe, Some(true)),
+                429 => self.streams.note(safe, self.streams.of(safe).or(if_alike)),
+                500.. => continue,
+                _ => break,
+            }
+            return Ok(response);
+        }
+        let response = self.attempt(safe, false).await?;
+        let learnt = match response.status() {
+            same if Some(same) == status => if_alike,
+            429 | 500.. => None,
+            _ => Some(false),
+        };
+        self.streams.note(safe, self.streams.of(safe).or(learnt));
+        Ok(response)
+    }
+
+    /// For a write that no handshake went before, as after `resume`. An error means that it was not sent.
+    async fn learn_by_ping(&self, write: &Request<JsJson>) -> Result<()> {
+        let Some(ping) = self.ping_like(write) else { return Ok(()) };
+        let streams = &self.streams;
+        while streams.of(write).is_none() && self.now() < streams.pinging_until.get() {
+            self.sleep(LOOK_EVERY).await;
+        }
+        if streams.of(write).is_some() {
+            return Ok(());
+        }
+        streams.pinging_until.set(self.now() + PING_PATIENCE);
+        let outcome = self.try_streaming(&ping, Some(true)).await;
+        streams.pinging_until.set(0);
+        let mut error = match outcome {
+            Ok(_) if streams.of(write).is_some() => return Ok(()),
+            Ok(response) => error!(Network, "The server answered a ping with HTTP {}.", response.status()),
+            Err(error) => error,
+        };
+        error.outcome_unknown = false;
+        Err(error.advise("The request was not sent."))
+    }
+}
