@@ -1,15 +1,7 @@
 // The element's markup. It is built node by node, so no text can become HTML.
-import type { AnswerNode, Turn } from "./gateway.ts";
-
-const NOTES: Record<string, string> = {
-  queued: "Waiting in line…",
-  running: "Thinking…",
-  awaiting_approval: "Waiting for a person to approve this. You can come back later.",
-  refused: "The assistant could not take this question. Please try again later, or start a new chat.",
-  unknown: "The answer was lost on its way. You can ask again.",
-  partial: "This answer is incomplete.",
-  completed: "",
-};
+import type { Action, Entry } from "./entries.ts";
+import type { AnswerNode } from "./gateway.ts";
+import { ACTIONS, NOTICES, STATES } from "./wording.ts";
 
 export function create<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -34,20 +26,45 @@ function answerNode(node: AnswerNode): Node | string {
   return element;
 }
 
-export function question(turn: Turn) {
+/** These are news of the visitor's own message, and go under it. The rest go where the answer will be. */
+const DELIVERY = new Set(["waiting", "offline", "sending", "unconfirmed", "held"]);
+const UNDELIVERED = new Set(["refused", "given_back", "missing"]);
+const UNDER_WAY = new Set(["checking", "queued", "running", "interrupted", "awaiting_approval"]);
+
+const note = (text: string, className = "") => create("p", { part: "note", class: className }, text);
+
+export function question({ text, isFromEarlierChat }: Entry): HTMLElement[] {
   const speaker = create("span", { class: "hidden" }, "You: ");
-  return create("p", { part: "question", dir: "auto" }, speaker, turn.input);
+  const bubble = create("p", { part: "question", dir: "auto" }, speaker, text);
+  return isFromEarlierChat ? [note(NOTICES.earlierChat, "origin"), bubble] : [bubble];
 }
 
-export function answer(turn: Turn) {
-  const element = create(
-    "div",
-    { part: "answer", dir: "auto" },
-    create("span", { class: "hidden" }, "Assistant: "),
-  );
-  for (const node of turn.answer_nodes ?? []) element.append(answerNode(node));
-  const isSilent = turn.done && !turn.answer_nodes?.length;
-  const note = NOTES[turn.status] || (isSilent ? "The assistant could not answer this." : "");
-  if (note) element.append(create("p", { class: turn.done ? "note" : "note waiting" }, note));
+/** All that follows a question: its answer or its state, and what the visitor can do about it. */
+export function outcome(entry: Entry, act: (action: Action) => void): HTMLElement {
+  const { state, refusal } = entry;
+  const words = refusal && UNDELIVERED.has(state) ? `${NOTICES.notSent} ${refusal}` : STATES[state];
+  let element: HTMLElement;
+  if (UNDELIVERED.has(state)) {
+    element = create("div", { class: "delivery" }, create("p", { part: "problem" }, words));
+  } else if (DELIVERY.has(state)) {
+    element = create("div", { class: "delivery" }, note(words));
+  } else {
+    element = create(
+      "div",
+      { part: "answer", dir: "auto" },
+      create("span", { class: "hidden" }, "Assistant: "),
+    );
+    if (entry.isNewSession) element.append(note(NOTICES.newSession));
+    for (const node of entry.answer ?? []) element.append(answerNode(node));
+    if (words) element.append(note(words, UNDER_WAY.has(state) ? "waiting" : ""));
+  }
+
+  const buttons = entry.actions.map((action) => {
+    const button = create("button", { type: "button", part: "action" }, ACTIONS[action]);
+    // The first click of a double click can move another button under the pointer.
+    button.addEventListener("click", ({ detail }) => detail < 2 && act(action));
+    return button;
+  });
+  if (buttons.length) element.append(create("div", { class: "actions" }, ...buttons));
   return element;
 }
