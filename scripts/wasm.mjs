@@ -3,9 +3,13 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 
 export const root = resolve(import.meta.dirname, "..");
+
+/** These passes shrink the state machines of async functions. They are slow, so only one module gets them. */
+const REBUILD_CONTROL_FLOW = ["--flatten", "--rereloop", "-Oz", "-Oz"];
+const MOST_DOWNLOADED = "base";
 
 /**
  * Runs a tool from the project's root. Its output goes to stderr, which leaves stdout to npm.
@@ -61,6 +65,30 @@ function bind(input, folder) {
   const flags = ["--target", "web", "--omit-default-module-path", "--remove-producers-section"];
   run("wasm-bindgen", [input, ...flags, "--out-dir", folder, "--out-name", "index"]);
   const wasm = join(folder, "index_bg.wasm");
-  run("wasm-opt", [wasm, "-Oz", "--strip-debug", "--strip-target-features", "-o", wasm]);
+  const passes = ["-Oz", ...(basename(folder) === MOST_DOWNLOADED ? REBUILD_CONTROL_FLOW : [])];
+  run("wasm-opt", [wasm, ...passes, "--strip-debug", "--strip-target-features", "-o", wasm]);
+  numberImports([wasm, join(folder, "index.js")]);
   writeFileSync(stamp, digest);
+}
+
+/**
+ * wasm-bindgen ends the name of each import with a hash, which does not compress. A number of the same width does.
+ * @param {string[]} files A module and its glue.
+ */
+function numberImports(files) {
+  /** @type {Map<string, string[]>} */
+  const hashesOf = new Map();
+  /** @param {string} _ @param {string} stem @param {string} hash */
+  function rename(_, stem, hash) {
+    const hashes = hashesOf.get(stem) ?? [];
+    if (!hashes.includes(hash)) hashesOf.set(stem, [...hashes, hash]);
+    return stem + String(hashesOf.get(stem)?.indexOf(hash)).padStart(hash.length, "0");
+  }
+  for (const file of files) {
+    writeFileSync(
+      file,
+      readFileSync(file, "latin1").replace(/(__wbg_\w+?_)([0-9a-f]{16})/g, rename),
+      "latin1",
+    );
+  }
 }

@@ -6,8 +6,8 @@ import { brotliCompressSync } from "node:zlib";
 import { installed, root, tarball } from "../support/installed.mjs";
 import { startLocalServer } from "../support/local-server.mjs";
 
-/** The smallest peer, @modelcontextprotocol/client 2.6.0, takes 79,000. */
-const MOST_BROTLI_BYTES = 77_000;
+/** The smallest peer, @modelcontextprotocol/sdk 1.32.3, takes 80,600. */
+const MOST_BROTLI_BYTES = 80_000;
 
 const server = await startLocalServer({ exayardTools: 124 });
 after(() => server.close());

@@ -1,14 +1,13 @@
 // The packed package, installed outside the checkout, asks an agent from every runtime and bundler.
 import assert from "node:assert/strict";
-import { globSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { createServer as createVite } from "vite";
 import webpack from "webpack";
-import { unstable_startWorker as startWorker } from "wrangler";
 import { launch } from "../support/chromium.mjs";
 import { installed, serveFolder } from "../support/installed.mjs";
 import { startLocalServer } from "../support/local-server.mjs";
+import { QUIET, RUNTIMES, runInWorkerd } from "../support/runtimes.mjs";
 import { serve } from "../support/serve.mjs";
 
 const server = await startLocalServer({
@@ -74,25 +73,12 @@ async function assertPageWorks(address) {
   await tab.close();
 }
 
-const COMMANDS = {
-  "Node 20.19, import": [process.env.OLDEST_NODE, "print.mjs"],
-  "Node 20.19, require": [process.env.OLDEST_NODE, "print.cjs"],
-  [`Node ${process.versions.node}, import`]: ["node", "print.mjs"],
-  [`Node ${process.versions.node}, require`]: ["node", "print.cjs"],
-  Bun: [binaryOf("@oven/bun-*/bin/bun"), "print.mjs"],
-  Deno: [binaryOf("@deno/*/deno"), "run", "--allow-read", "--allow-net=localhost,127.0.0.1", "print.mjs"],
-};
-
-/** Their packages' install scripts do not run here, so the binaries are found where npm put them. */
-function binaryOf(pattern) {
-  return globSync(join(import.meta.dirname, "../node_modules", pattern)).sort()[0];
-}
-
-for (const [runtime, [command, ...args]] of Object.entries(COMMANDS)) {
-  test(runtime, { timeout: 60_000 }, async () => {
-    const env = { DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1" };
-    assert.equal((await run(command, args, env)).stdout.trim(), EXPECTED);
-  });
+for (const [runtime, [command, ...flags]] of Object.entries(RUNTIMES)) {
+  for (const script of runtime.startsWith("Node") ? ["print.mjs", "print.cjs"] : ["print.mjs"]) {
+    test(`${runtime}, ${script === "print.mjs" ? "import" : "require"}`, { timeout: 60_000 }, async () => {
+      assert.equal((await run(command, [...flags, script], QUIET)).stdout.trim(), EXPECTED);
+    });
+  }
 }
 
 test("a plain module script, under a CSP without unsafe-eval", { timeout: 60_000 }, async () => {
@@ -158,8 +144,9 @@ test(
   "workerd, with requests at once that share a connection and a sign-in",
   { timeout: 120_000 },
   async (t) => {
-    await write(
-      "edge.js",
+    const worker = await runInWorkerd(
+      t,
+      { folder, write },
       `${byName("endue-client")}${MAIN}
     let guest;
     async function shared() {
@@ -169,15 +156,6 @@ test(
     }
     export default { fetch: async (request) => new Response(await (request.method === "GET" ? main() : shared()).catch(String)) };`,
     );
-    await write(
-      "wrangler.json",
-      JSON.stringify({ name: "edge", main: "edge.js", compatibility_date: "2026-01-01" }),
-    );
-    const worker = await startWorker({
-      config: join(folder, "wrangler.json"),
-      dev: { server: { port: 0 }, inspector: false, logLevel: "error", watch: false },
-    });
-    t.after(() => worker.dispose());
     const ask = (count, method) =>
       Promise.all(
         Array.from({ length: count }, async () => (await worker.fetch("http://edge/", { method })).text()),

@@ -2,6 +2,7 @@
 import { connect, Endue, Exayard, McpError } from "endue-client";
 import { Identity } from "endue-client/identity";
 import { oauth } from "endue-client/oauth";
+import { relay } from "endue-client/relay";
 import { sandbox } from "endue-client/sandbox";
 import type { Tools } from "./exayard-tools.js";
 
@@ -23,6 +24,14 @@ await exayard.call("get_project", { projectId: "p" });
 const mcp = await connect("https://mcp.example/mcp");
 await mcp.call("anything").catch((error) => error instanceof McpError && error.code === "tool");
 
+export const POST: (request: Request) => Promise<Response> = relay({
+  upstreams: ["https://mcp.example/mcp"],
+});
+const inPage = await Endue.connect({ auth: oauth({ relay: "/relay" }), relay: "/relay" });
+await inPage.agents.ask({ agent_id, input: "Hi" }, { onSending: async () => {} });
+
+// @ts-expect-error a relay needs its upstreams
+relay({});
 // @ts-expect-error input is required
 await endue.agents.ask({ agent_id });
 // @ts-expect-error the field is agent_id

@@ -92,9 +92,15 @@ export const newExchange = () => ({ controller: new AbortController() });
 export function send(key, exchange, own, url, init, asStream) {
   init.redirect = "manual";
   init.signal = exchange.controller.signal;
-  if (asStream) Object.assign(init, { body: new Response(init.body).body, duplex: "half" });
+  if (asStream) Object.assign(init, { body: streamOf(init.body), duplex: "half" });
   return watch(key, () => (own ?? fetch)(url, init));
 }
+
+/**
+ * Piped, since Deno sees through a stream that it made from bytes, and sends those again.
+ * @param {BodyInit | null | undefined} body
+ */
+export const streamOf = (body) => new Response(body).body?.pipeThrough(new TransformStream());
 
 /** A browser that cannot stream a request takes the stream for text, and gives it a content type. */
 export function canStreamRequests() {

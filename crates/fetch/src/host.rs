@@ -15,12 +15,15 @@ type Watcher = dyn Fn(&Request<JsJson>, Millis, &Result<FetchResponse>);
 
 /// A host over JavaScript's `fetch`, timers and `crypto`. The default uses the global `fetch`.
 #[derive(Clone, Default)]
-pub struct Fetch {
-    /// `{ fetch?, relay? }`, or undefined.
-    route: JsValue,
+pub struct Fetch(pub(crate) Rc<Settings>);
+
+#[derive(Default)]
+pub(crate) struct Settings {
+    /// `{ fetch?, relay? }`.
+    route: Option<JsJson>,
     /// Whether the relay recognises a resend wherever it arrives, so that none has to be prevented.
-    pub(crate) relay_stops_resends: bool,
-    pub(crate) streams: Rc<StreamSupport>,
+    pub relay_stops_resends: bool,
+    pub streams: StreamSupport,
     watcher: Option<Rc<Watcher>>,
 }
 
@@ -33,22 +36,29 @@ impl Fetch {
     /// A host that looks at the members `fetch` and `relay` of `route` before each request. That relay
     /// may run as several instances.
     pub fn routed(route: JsJson) -> Self {
-        Self { route: route.0, ..Self::default() }
+        Self(Rc::new(Settings { route: Some(route), ..Settings::default() }))
     }
 
     /// This host, sending every request through the local server's or the Worker's relay, such as `/relay`.
     pub fn via_relay(self, relay: &str) -> Self {
         let route = JsJson::object().with_some("fetch", self.route("fetch")).with_text("relay", relay);
-        Self { route: route.0, relay_stops_resends: true, ..self }
+        let watcher = self.0.watcher.clone();
+        Self(Rc::new(Settings {
+            route: Some(route),
+            relay_stops_resends: true,
+            watcher,
+            ..Settings::default()
+        }))
     }
 
     /// This host, telling `watcher` of each request once it has its response or has failed.
     pub fn watched(self, watcher: Rc<Watcher>) -> Self {
-        Self { watcher: Some(watcher), ..self }
+        let (route, relay_stops_resends) = (self.0.route.clone(), self.0.relay_stops_resends);
+        Self(Rc::new(Settings { route, relay_stops_resends, watcher: Some(watcher), ..Settings::default() }))
     }
 
     fn route(&self, name: &'static str) -> Option<JsJson> {
-        JsJson(self.route.clone()).field(name)
+        self.0.route.as_ref()?.field(name)
     }
 
     pub(crate) fn relay(&self) -> Option<String> {
@@ -102,7 +112,7 @@ impl Host for Fetch {
     async fn send(&self, request: &Request<JsJson>) -> Result<FetchResponse> {
         let sent_at = self.now();
         let outcome = self.send_unless_offline(request).await;
-        if let Some(watcher) = &self.watcher {
+        if let Some(watcher) = &self.0.watcher {
             watcher(request, sent_at, &outcome);
         }
         outcome

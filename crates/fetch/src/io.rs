@@ -28,6 +28,9 @@ extern "C" {
         init: &JsValue,
         as_stream: bool,
     ) -> JsValue;
+    /// A request body as a stream that no runtime can send a second time.
+    #[wasm_bindgen(js_name = streamOf)]
+    pub fn stream_of(body: &JsValue) -> JsValue;
     #[wasm_bindgen(js_name = canStreamRequests)]
     pub fn can_stream_requests() -> bool;
     #[wasm_bindgen(js_name = isDeno)]

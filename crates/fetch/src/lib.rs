@@ -30,6 +30,7 @@ pub use callback::Callback;
 pub use executor::on_crash;
 pub use failure::connection_failure;
 pub use host::{Fetch, FetchResponse};
+pub use io::stream_of;
 pub use json::JsJson;
 pub use resends::runtime_resends;
 pub use storage::JsStorage;

@@ -22,12 +22,7 @@ impl Fetch {
     }
 
     /// A request for the relay itself. It names no server, so no relay can forward it.
-    pub(crate) async fn ask_relay(
-        &self,
-        relay: &str,
-        header: &'static str,
-        value: &str,
-    ) -> Result<FetchResponse> {
+    async fn ask_relay(&self, relay: &str, header: &'static str, value: &str) -> Result<FetchResponse> {
         self.fetch(relay, post(JsJson::object().with_text(header, value)), false).await
     }
 

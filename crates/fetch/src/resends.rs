@@ -44,20 +44,20 @@ impl StreamSupport {
 
 impl Fetch {
     pub(crate) async fn send_once(&self, request: &Request<JsJson>) -> Result<FetchResponse> {
-        if request.body.is_some() && self.streams.of(request).is_none() && self.would_stream_help(request) {
+        if request.body.is_some() && self.0.streams.of(request).is_none() && self.would_stream_help(request) {
             if !is_write(request) {
                 return self.try_streaming(request, None).await;
             }
             self.learn_by_ping(request).await?;
         }
-        if request.body.is_some() && is_write(request) && self.streams.of(request) == Some(true) {
+        if request.body.is_some() && is_write(request) && self.0.streams.of(request) == Some(true) {
             // The network may have changed to one without HTTP/2, so a failure puts streams in doubt.
             let response =
-                self.attempt(request, true).await.inspect_err(|_| self.streams.note(request, None))?;
+                self.attempt(request, true).await.inspect_err(|_| self.0.streams.note(request, None))?;
             if response.status() != LENGTH_REQUIRED {
                 return Ok(response);
             }
-            self.streams.note(request, Some(false));
+            self.0.streams.note(request, Some(false));
         }
         self.attempt(request, false).await
     }
@@ -68,7 +68,7 @@ impl Fetch {
             let first_hop = io::resolve_url(self.relay().as_ref().unwrap_or(&request.url), None);
             first_hop.is_some_and(|url| url.starts_with("https:"))
         };
-        !self.relay_stops_resends
+        !self.0.relay_stops_resends
             && runtime_resends()
             && (io::is_deno() || is_secure() && io::can_stream_requests())
     }
@@ -76,33 +76,28 @@ impl Fetch {
     /// Sends a request that is safe to repeat as a stream, and as text if that fails. `if_alike` is
     /// what to conclude when the server turns both away in the same manner.
     async fn try_streaming(&self, safe: &Request<JsJson>, if_alike: Option<bool>) -> Result<FetchResponse> {
-        let mut status = None;
-        // One passing fault must not turn the protection off.
-        for _ in 0..2 {
-            let Ok(response) = self.attempt(safe, true).await else { continue };
-            status = Some(response.status());
-            match response.status() {
-                200..300 => self.streams.note(safe, Some(true)),
-                429 => self.streams.note(safe, self.streams.of(safe).or(if_alike)),
-                500.. => continue,
-                _ => break,
-            }
-            return Ok(response);
-        }
-        let response = self.attempt(safe, false).await?;
-        let learnt = match response.status() {
-            same if Some(same) == status => if_alike,
-            429 | 500.. => None,
-            _ => Some(false),
+        let streamed = self.attempt(safe, true).await.ok();
+        let streamed_status = streamed.as_ref().map(Response::status);
+        let response = match streamed.filter(|response| matches!(response.status(), 200..300 | 429)) {
+            Some(response) => response,
+            None => self.attempt(safe, false).await?,
         };
-        self.streams.note(safe, self.streams.of(safe).or(learnt));
+        let learnt = match (streamed_status, response.status()) {
+            (Some(200..300), _) => Some(true),
+            (Some(streamed), as_text) if streamed == as_text => if_alike,
+            (_, 429 | 500..) => None,
+            (Some(400..500), _) => Some(false),
+            // A stale connection or a passing fault must not turn the protection off.
+            (_, as_text) => Some(self.attempt(safe, true).await.is_ok_and(|again| again.status() == as_text)),
+        };
+        self.0.streams.note(safe, self.0.streams.of(safe).or(learnt));
         Ok(response)
     }
 
     /// For a write that no handshake went before, as after `resume`. An error means that it was not sent.
     async fn learn_by_ping(&self, write: &Request<JsJson>) -> Result<()> {
         let Some(ping) = self.ping_like(write) else { return Ok(()) };
-        let streams = &self.streams;
+        let streams = &self.0.streams;
         while streams.of(write).is_none() && self.now() < streams.pinging_until.get() {
             self.sleep(LOOK_EVERY).await;
         }

@@ -105,11 +105,9 @@ impl Call {
         init.set_method(&self.method);
         init.set_headers(&self.headers);
         init.set_redirect(RequestRedirect::Manual);
-        if as_stream {
-            init.set_body(&Response::new_with_opt_js_u8_array(self.body.as_ref())?.body().into());
+        if let Some(body) = &self.body {
+            init.set_body(&if as_stream { endue_fetch::stream_of(body) } else { body.into() });
             Reflect::set(&init, &"duplex".into(), &"half".into())?;
-        } else if let Some(body) = &self.body {
-            init.set_body(body);
         }
         init.set_signal(Some(&match &self.lifetime {
             Lifetime::Read(signal) => signal.clone(),
