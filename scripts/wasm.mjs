@@ -39,14 +39,33 @@ export function rustFlags(...flags) {
  * @param {Record<string, string>} modules Each module's name, with the stem of the file that Cargo writes.
  */
 export function buildWasm(crate, modules) {
-  run("cargo", ["build", "--release", "--locked", "--target", "wasm32-unknown-unknown", "--package", crate], {
-    ...process.env,
-    ...rustFlags(),
-  });
-  const built = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "wasm32-unknown-unknown/release");
+  const built = compile("--package", crate);
   for (const [name, stem] of Object.entries(modules)) {
     bind(join(built, `${stem}.wasm`), join(root, "target/wasm", name));
   }
+}
+
+/**
+ * The same for one of a crate's examples. It gives the folder.
+ * @param {string} crate
+ * @param {string} name
+ */
+export function buildExample(crate, name) {
+  const folder = join(root, "target/wasm", name);
+  bind(join(compile("--package", crate, "--example", name), `examples/${name}.wasm`), folder);
+  return folder;
+}
+
+/**
+ * Gives the folder to which Cargo wrote.
+ * @param {string[]} selection
+ */
+function compile(...selection) {
+  run("cargo", ["build", "--release", "--locked", "--target", "wasm32-unknown-unknown", ...selection], {
+    ...process.env,
+    ...rustFlags(),
+  });
+  return resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "wasm32-unknown-unknown/release");
 }
 
 /**
