@@ -1,4 +1,5 @@
 // The app, its relay and the sandbox on loopback: what `npx endue-client` and `./dev run` serve.
+import { randomInt } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import init, { Local } from "#wasm/edge";
 import { demoIdentity, sandbox, type Sandbox, type SandboxOptions } from "../../sandbox/js/index.ts";
@@ -34,7 +35,8 @@ export async function serveLocally(options: LocalOptions): Promise<LocalServer> 
   };
 
   try {
-    const simulated = sandbox({ anyKey: false, ...options.sandbox });
+    // A conversation stored in the browser outlives this server, so its session's id must not come up again.
+    const simulated = sandbox({ anyKey: false, seed: randomInt(2 ** 32), ...options.sandbox });
     const newOrigin = async () => `http://127.0.0.1:${(await open(0, simulated)).port}`;
     const origins = { endue: await newOrigin(), exayard: await newOrigin(), oauth: await newOrigin() };
     await simulated.configure({ origins: { exayard: origins.exayard, oauth: origins.oauth } });

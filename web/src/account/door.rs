@@ -2,8 +2,9 @@
 
 use endue_core::endue::Endue;
 use endue_core::{Auth, Config, Error, LocalFuture};
-use futures::future::{FutureExt, Shared};
+use futures::future::{FutureExt, OptionFuture, Shared};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::{Client, Json, host};
 use crate::connections::Traffic;
@@ -31,17 +32,34 @@ impl Door {
         self.auth.read().is_some()
     }
 
+    /// The API key in use, if that is what the credential is.
+    pub fn api_key(self) -> Option<String> {
+        match &*self.auth.read_untracked() {
+            Some(Auth::ApiKey(key)) => Some(key.expose().into()),
+            _ => None,
+        }
+    }
+
     pub fn set(self, auth: Option<Auth<Json>>) {
-        self.connecting.set_value(None);
+        self.replace(auth, None);
+    }
+
+    /// Closing the earlier connection stops every call and wait that uses its credential.
+    fn replace(self, auth: Option<Auth<Json>>, connecting: Option<Connecting>) {
+        let earlier = std::mem::replace(&mut *self.connecting.write_value(), connecting);
         self.auth.set(auth);
+        spawn_local(async move {
+            if let Some(Ok(earlier)) = OptionFuture::from(earlier).await {
+                earlier.client().close().await;
+            }
+        });
     }
 
     /// Takes a credential only once Endue has accepted it.
     pub async fn try_credential(self, url: String, auth: Auth<Json>) -> Result<(), Error> {
         let connecting = self.connect(&url, auth.clone());
         connecting.clone().await?;
-        self.connecting.set_value(Some(connecting));
-        self.auth.set(Some(auth));
+        self.replace(Some(auth), Some(connecting));
         Ok(())
     }
 

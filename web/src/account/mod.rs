@@ -11,11 +11,11 @@ use endue_core::{CallOptions, Code, Error, Host, Json as _};
 use endue_fetch::Fetch;
 use leptos::prelude::*;
 use serde_json::Value;
+use std::rc::Rc;
 
 use crate::connections::{Sandbox, Servers, Traffic};
-use crate::conversation::{self, Conversation};
 use crate::identity::OwnIdentity;
-use crate::storage::Live;
+use crate::messages::Threads;
 use crate::ui::{Load, Problem};
 pub use door::Door;
 pub use gate::{gate, locked};
@@ -27,7 +27,11 @@ pub type Client = Endue<Fetch>;
 
 /// Every request goes through the relay on the app's own origin.
 pub fn host() -> Fetch {
-    Fetch::default().via_relay("/relay")
+    Fetch::default().via_relay("/relay").watched(Rc::new(|_, _, outcome| {
+        if outcome.is_err() {
+            Servers::check_for_restart();
+        }
+    }))
 }
 
 impl From<Error> for Problem {
@@ -60,7 +64,7 @@ pub struct Account {
     oauth_restored: RwSignal<bool>,
     pub traffic: Traffic,
     pub identity: OwnIdentity,
-    pub conversations: Live<Conversation>,
+    pub threads: Threads,
 }
 
 impl Account {
@@ -77,11 +81,11 @@ impl Account {
             oauth: Door::new(traffic),
             oauth_failure: RwSignal::new(None),
             oauth_restored: RwSignal::new(false),
-            conversations: Live::new(conversation::prefix(id)),
+            threads: Threads::open(id),
         };
-        key::restore(account);
+        key::follow(account);
         oauth::restore(account);
-        conversation::resume_open_turns(account);
+        account.threads.keep_running(account);
         account
     }
 
@@ -109,6 +113,20 @@ impl Account {
 
     pub fn can(self, access: Access) -> bool {
         self.door(access).has_credential()
+    }
+
+    /// Has the current effect run again whenever one of the credentials is set or removed.
+    pub fn track_credentials(self) {
+        self.doors().iter().for_each(|door| _ = door.has_credential());
+    }
+
+    /// Stops all that this tab is doing with the account's credentials.
+    pub fn close(self) {
+        self.doors().iter().for_each(|door| door.set(None));
+    }
+
+    fn doors(self) -> [Door; 3] {
+        [self.key, self.oauth, self.identity.door]
     }
 
     fn door(self, access: Access) -> Door {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::{Account, Json};
 use crate::connections::{Failure, SignIn};
+use crate::storage::Live;
 use crate::ui::{self, Problem, Tone, Write};
 
 /// The sandbox's token, which needs no consent and never expires.
@@ -60,6 +61,21 @@ pub fn restore(account: Account) {
     spawn_local(async move {
         account.oauth_failure.set(restoring.await.err().map(|failure| failure.message));
         account.oauth_restored.set(true);
+    });
+    follow_other_tabs(account);
+}
+
+fn follow_other_tabs(account: Account) {
+    let stored = Live::<Option<String>>::new(format!("oauth/{}/", account.id()));
+    ui::effect(move || {
+        stored.records.track();
+        let Some(sign_in) = sign_in(account).ok().filter(|_| account.oauth_restored.get()) else { return };
+        spawn_local(async move {
+            let credential = sign_in.credential().await;
+            if credential.is_some() != untrack(|| account.oauth.has_credential()) {
+                account.oauth.set(credential);
+            }
+        });
     });
 }
 

@@ -10,7 +10,8 @@ use leptos::prelude::*;
 
 use crate::account::Account;
 use crate::browser::route;
-use crate::conversation::{self, Peer, PeerKind, Setting};
+use crate::conversation::{self, Setting};
+use crate::messages::{Peer, PeerKind};
 use crate::ui::{self, Load};
 
 /// The agents that were last listed, whose names can be shown before their profiles have loaded.

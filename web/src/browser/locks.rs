@@ -1,9 +1,19 @@
 //! Locks that all tabs share, and that the browser releases when a tab dies.
 
 use futures::channel::oneshot;
+use futures::future::{Either, select};
+use futures::lock::Mutex;
 use js_sys::Promise;
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::future_to_promise;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+
+thread_local! {
+    static IN_TAB: RefCell<BTreeMap<String, Arc<Mutex<()>>>> = RefCell::default();
+}
 
 // web-sys has Web Locks only behind its unstable flag.
 #[wasm_bindgen]
@@ -14,13 +24,13 @@ extern "C" {
 
 /// Holds a lock until it is dropped.
 pub struct Lock {
-    _release: oneshot::Sender<()>,
+    _guard: Box<dyn Any>,
 }
 
-/// Waits for the lock. Where the page has no locks, as over plain HTTP, it does not wait.
+/// Waits for the lock. Where the page has no Web Locks, as over plain HTTP, it holds within this tab only.
 pub async fn acquire(name: &str) -> Lock {
     let (grant, granted) = oneshot::channel();
-    let (release, released) = oneshot::channel();
+    let (release, released) = oneshot::channel::<()>();
     let when_granted = Closure::once_into_js(move || {
         let _ = grant.send(());
         future_to_promise(async move {
@@ -28,11 +38,15 @@ pub async fn acquire(name: &str) -> Lock {
             Ok(JsValue::UNDEFINED)
         })
     });
-    if let Ok(request) = request_lock(name, &when_granted) {
-        let refused = wasm_bindgen_futures::JsFuture::from(request);
-        futures::future::select(granted, refused).await;
+    let is_shared = match request_lock(name, &when_granted) {
+        Ok(request) => matches!(select(granted, JsFuture::from(request)).await, Either::Left(_)),
+        Err(_) => false,
+    };
+    if is_shared {
+        return Lock { _guard: Box::new(release) };
     }
-    Lock { _release: release }
+    let in_tab = IN_TAB.with_borrow_mut(|locks| locks.entry(name.into()).or_default().clone());
+    Lock { _guard: Box::new(in_tab.lock_owned().await) }
 }
 
 /// Waits for whichever of `count` locks comes free first. The others are let go as they are granted.

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use super::saved::{MASK, keys_in_path};
 use super::{Connection, Connections, Failure, Secrets, Session, SignIn, Traffic};
 use crate::account::{Account, Json};
-use crate::ui::{Problem, text};
+use crate::ui::{self, Problem, text};
 
 #[derive(Clone, PartialEq)]
 pub enum Standing {
@@ -45,7 +45,7 @@ pub struct Link {
 
 impl Link {
     pub(super) fn new(connections: Connections, id: &str, account: Option<Account>) -> Self {
-        Self {
+        let link = Self {
             id: StoredValue::new(id.into()),
             connections,
             account,
@@ -56,7 +56,24 @@ impl Link {
             traffic: account.map_or_else(Traffic::default, |account| account.traffic),
             questions: RwSignal::default(),
             calls: Default::default(),
-        }
+        };
+        account.into_iter().for_each(|account| link.follow(account));
+        link
+    }
+
+    /// A session ends with the credential that it was opened with, and an account with its connection.
+    fn follow(self, account: Account) {
+        let open_again = move |_: &(), _: Option<&()>, _: Option<()>| {
+            if self.standing.get_untracked() != Standing::Closed {
+                self.open();
+            }
+        };
+        Effect::watch(move || account.track_credentials(), open_again, false);
+        ui::effect(move || {
+            if self.connection().is_none() {
+                account.close();
+            }
+        });
     }
 
     pub fn id(self) -> String {

@@ -24,12 +24,9 @@ impl Link {
                     .connect(access.ok_or(
                         Step::Credential.because("This Endue connection has no key or sign-in yet."),
                     )?)
-                    .await;
-                Session {
-                    client: endue.map_err(Failure::to_open)?.client().clone(),
-                    exayard: None,
-                    account: Some(account),
-                }
+                    .await
+                    .map_err(Failure::to_open)?;
+                Session { client: endue.client().clone(), exayard: None, endue: Some((account, endue)) }
             }
             None => self.handshake().await?,
         };
@@ -50,12 +47,12 @@ impl Link {
             let exayard = Exayard::connect(host(), config, text::filled(&connection.company).as_deref())
                 .await
                 .map_err(Failure::to_open)?;
-            return Ok(Session { client: exayard.client(), exayard: Some(exayard), account: None });
+            return Ok(Session { client: exayard.client(), exayard: Some(exayard), endue: None });
         }
         Ok(Session {
             client: Client::connect(host(), config).await.map_err(Failure::to_open)?,
             exayard: None,
-            account: None,
+            endue: None,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Where the services are, as the app's own server tells it in `/config.json`.
 
-use leptos::prelude::window;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use serde::Deserialize;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -40,9 +41,33 @@ pub struct SandboxIdentity {
     pub private_jwk: serde_json::Value,
 }
 
+thread_local! {
+    /// The settings with which this page started.
+    static STARTED_WITH: ArcRwSignal<Option<String>> = ArcRwSignal::new(None);
+    static HAVE_CHANGED: ArcRwSignal<bool> = ArcRwSignal::new(false);
+}
+
 impl Servers {
+    /// Whether the app's server now gives other addresses than this page uses.
+    pub fn have_changed() -> bool {
+        HAVE_CHANGED.with(Get::get)
+    }
+
+    /// A local server's sandbox moves to other ports when it is restarted.
+    pub fn check_for_restart() {
+        spawn_local(async {
+            if let Ok(text) = config_text().await
+                && STARTED_WITH.with(GetUntracked::get_untracked).is_some_and(|first| first != text)
+                && serde_json::from_str::<Self>(&text).is_ok()
+            {
+                HAVE_CHANGED.with(|have_changed| have_changed.set(true));
+            }
+        });
+    }
+
     pub async fn fetch() -> Result<Self, Problem> {
         let text = config_text().await.map_err(|thrown| describe(&thrown));
+        STARTED_WITH.with(|first| first.set(text.clone().ok()));
         let servers = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
         servers.map_err(|why| format!("The app's settings could not be read from /config.json ({why}). Check that its server is running.").into())
     }

@@ -1,6 +1,6 @@
 //! An open connection, whichever service is at its other end.
 
-use endue_core::endue::tools;
+use endue_core::endue::{Endue, tools};
 use endue_core::exayard::Exayard;
 use endue_core::mcp::{List, ToolResult};
 use endue_core::{CallOptions, Client, Effect, Json as _};
@@ -12,7 +12,8 @@ use crate::account::{Account, Json};
 pub struct Session {
     pub client: Client<Fetch>,
     pub exayard: Option<Exayard<Fetch>>,
-    pub(super) account: Option<Account>,
+    /// An Endue connection's account, and the connection that `client` belongs to.
+    pub(super) endue: Option<(Account, Endue<Fetch>)>,
 }
 
 impl Session {
@@ -26,16 +27,19 @@ impl Session {
         if let Some(exayard) = &self.exayard {
             return exayard.call(name, arguments, options).await;
         }
-        let fitting = match self.account.zip(tools::named(name)) {
-            Some((account, spec)) => account.client(spec.access).await.ok(),
+        let Some((account, endue)) = &self.endue else {
+            return self.client.call(name, arguments, options).await;
+        };
+        let fitting = match tools::named(name) {
+            Some(spec) => account.client(spec.access).await.ok(),
             None => None,
         };
-        fitting.as_ref().map_or(&self.client, |endue| endue.client()).call(name, arguments, options).await
+        fitting.as_ref().unwrap_or(endue).call_by_name(name, arguments, options).await
     }
 
     /// A tool's effect, and whether it is destructive.
     pub fn effect_of(&self, name: &str) -> (Effect, bool) {
-        match tools::named(name).filter(|_| self.account.is_some()) {
+        match tools::named(name).filter(|_| self.endue.is_some()) {
             Some(spec) => (spec.effect, false),
             None => self.client.effect_of(name),
         }

@@ -1,12 +1,13 @@
 //! The pane of earlier conversations.
 
+use endue_core::endue::conversation::State;
 use leptos::prelude::*;
 use std::collections::BTreeSet;
 
-use super::history::{self, Conversation, PeerKind};
 use crate::account::Account;
 use crate::browser::tasks::{breathe, sleep, spawn_scoped};
 use crate::browser::time;
+use crate::messages::{self, Conversation, PeerKind};
 use crate::ui::{self, text};
 
 const PER_PAGE: usize = 50;
@@ -22,7 +23,7 @@ pub fn pane(account: Account, kind: PeerKind) -> AnyView {
                 && (mentioning.contains(id)
                     || text::matches(&words, &[&conversation.title, &conversation.peer.name]))
         };
-        let all = account.conversations.records.read();
+        let all = account.threads.conversations.records.read();
         let latest_first =
             ui::sorted(&all, |(_, left), (_, right)| right.updated_at.total_cmp(&left.updated_at));
         latest_first.filter(wanted).cloned().collect::<Vec<_>>()
@@ -38,7 +39,8 @@ pub fn pane(account: Account, kind: PeerKind) -> AnyView {
             return view! { <p class="muted small">{why}</p> }.into_any();
         }
         ui::paged(found.len(), PER_PAGE, move |range| {
-            let rows = found.get(range).unwrap_or_default().iter().map(row).collect_view();
+            let rows =
+                found.get(range).unwrap_or_default().iter().map(|found| row(account, found)).collect_view();
             view! { <ul class="stack tight">{rows}</ul> }.into_any()
         })
     };
@@ -52,15 +54,17 @@ pub fn pane(account: Account, kind: PeerKind) -> AnyView {
     .into_any()
 }
 
-fn row((id, conversation): &(String, Conversation)) -> AnyView {
-    let Conversation { peer, title, open_turn, updated_at, .. } = conversation;
-    let when = if open_turn.is_some() { "waiting…".into() } else { time::in_short(*updated_at) };
+fn row(account: Account, (id, conversation): &(String, Conversation)) -> AnyView {
+    let (Conversation { peer, title, updated_at, .. }, thread) = (conversation, id.clone());
+    let (is_waiting, when) =
+        (Memo::new(move |_| account.threads.is_unfinished(&thread)), time::in_short(*updated_at));
+    let when = ui::live(move || if is_waiting.get() { "waiting…".into() } else { when.clone() });
     let content = view! {
         <span class="lines">
             <span class="clip">{ui::name(title)}</span>
             <span class="clip muted small">{ui::name(&peer.name)}" · "{when}</span>
         </span>
-        {open_turn.is_some().then(|| view! { <span class="busy" /> })}
+        {ui::live(move || is_waiting.get().then(|| view! { <span class="busy" /> }))}
     };
     view! { <li>{ui::nav_link(&[peer.kind.area(), &peer.id, id], content)}</li> }.into_any()
 }
@@ -73,13 +77,14 @@ fn search_turns(account: Account, words: RwSignal<String>) -> RwSignal<BTreeSet<
         spawn_scoped(async move {
             sleep(TYPING_PAUSE_MS).await;
             let mut found = BTreeSet::new();
-            for (position, (key, turn)) in history::all_turns(&account.id()).await.into_iter().enumerate() {
+            for (position, (thread, turn)) in messages::all_turns(&account.id()).await.into_iter().enumerate()
+            {
                 let answer = match &turn.state {
-                    history::State::Ended(answer) => answer.text.as_deref(),
+                    State::Ended(answer) => answer.text.as_deref(),
                     _ => None,
                 };
-                if text::matches(&words, &[&turn.question, answer.unwrap_or_default()]) {
-                    found.extend(key.split('/').next().map(str::to_owned));
+                if text::matches(&words, &[&turn.message.text, answer.unwrap_or_default()]) {
+                    found.insert(thread);
                 }
                 if position % 200 == 199 {
                     breathe().await;

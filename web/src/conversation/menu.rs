@@ -1,12 +1,13 @@
 //! Rename, export and delete.
 
+use endue_core::endue::conversation::History;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::export;
-use super::history::{Address, Conversation, Turn};
 use crate::browser::files::download_text;
 use crate::browser::route::Route;
+use crate::messages::{Address, Conversation};
 use crate::ui::{self, Field, text};
 
 pub fn menu(address: Address, conversation: Memo<Option<Conversation>>, simulated: bool) -> AnyView {
@@ -32,12 +33,12 @@ pub fn menu(address: Address, conversation: Memo<Option<Conversation>>, simulate
         }
         .into_any()
     };
-    let export = move |extension: &'static str, write: fn(&Conversation, &[Turn], bool) -> String| {
+    let export = move |extension: &'static str, write: fn(&Conversation, &History, bool) -> String| {
         let (Some(conversation), address) = (conversation.get_untracked(), address.get_value()) else {
             return;
         };
         spawn_local(async move {
-            let turns: Vec<_> = address.turns().await.into_iter().map(|(_, turn)| turn).collect();
+            let turns = address.history().await;
             let name = format!("{}.{extension}", text::file_stem(&conversation.title));
             download_text(&name, &write(&conversation, &turns, simulated));
         });

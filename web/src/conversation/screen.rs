@@ -1,15 +1,14 @@
 //! A conversation with an agent or a Live agent: new, or continued.
 
-use leptos::html::Div;
+use leptos::html::{Div, Textarea};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
-use super::history::{Address, Peer, State, Turn};
-use super::turn::{self, TurnActions};
-use super::{menu, runs};
+use super::{menu, turn};
 use crate::account::Account;
-use crate::browser::new_id;
 use crate::browser::route::{self, Route};
-use crate::storage::{Live, drafts::Draft};
+use crate::delivery::Delivery;
+use crate::messages::{MessageDraft, Peer, Thread};
 use crate::ui::{self, Composer};
 
 const TURNS_PER_PAGE: usize = 20;
@@ -29,78 +28,48 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
     let Setting { peer, introduction, can_send, max_characters, small_print } = setting;
     let (area, peer_id) = peer.with_untracked(|peer| (peer.kind.area(), peer.id.clone()));
     let is_new = conversation_id.is_none();
-    let address =
-        Address { connection: account.id(), id: conversation_id.map_or_else(new_id, str::to_owned) };
-    let draft = Draft::new(&format!("{}/{area}/{}", address.connection, conversation_id.unwrap_or(&peer_id)));
-    let turns = Live::<Turn>::new(address.turns_prefix());
-    let (address, typed, draft) = (StoredValue::new(address), draft.text, StoredValue::new(draft));
-    let conversation = Memo::new(move |_| account.conversations.get(&address.read_value().id));
-    let last = Memo::new(move |_| turns.records.read().last().cloned());
-    let unsent = Memo::new(move |_| last.get().filter(|(_, turn)| matches!(turn.state, State::NotSent(_))));
-    let (pages_back, storing) = (RwSignal::new(0), RwSignal::new(false));
-    let scroller = NodeRef::<Div>::new();
+    let draft =
+        MessageDraft::new(&format!("{}/{area}/{}", account.id(), conversation_id.unwrap_or(&peer_id)));
+    let thread_at = move |id: &str| Thread::new(account, id, peer.read_untracked().recipient());
+    // A new conversation takes the id of its first message.
+    let id = StoredValue::new(conversation_id.unwrap_or_default().to_owned());
+    let delivery = Delivery::new(thread_at(&id.read_value()));
+    let (history, input) = (delivery.turns.history, NodeRef::new());
+    let conversation = Memo::new(move |_| account.threads.conversations.get(&id.read_value()));
+    let is_here = Memo::new(move |_| is_new || account.threads.has_conversation(&id.read_value()));
+    let is_signed_in = Memo::new(move |_| delivery.thread.read_value().is_signed_in());
+    let (pages_back, scroller) = (RwSignal::new(0), NodeRef::<Div>::new());
 
-    // A message that was not sent returns to the box.
-    ui::effect(move || {
-        if let Some((_, turn)) = unsent.get().filter(|_| typed.read_untracked().is_empty()) {
-            typed.set(turn.question);
-        }
-    });
+    if is_new {
+        ui::effect(move || {
+            if account.threads.conversations.get(&draft.id()).is_some() {
+                draft.clear();
+            }
+        });
+    } else {
+        draft.clear_once_in(delivery.turns);
+        return_unsent(account, delivery, draft, input);
+        let thread = delivery.thread.get_value();
+        spawn_local(async move { thread.look_again().await });
+    }
     ui::effect(move || {
         ui::set_title(&conversation.get().map_or_else(|| peer.get().name, |conversation| conversation.title))
     });
 
-    let held = Signal::derive(move || {
-        let waiting =
-            conversation.read().as_ref().is_some_and(|conversation| conversation.open_turn.is_some());
-        waiting || storing.get() || !can_send.get() || !(is_new || conversation.read().is_some())
-    });
-    let send = Callback::new(move |question: String| {
-        if held.get_untracked() {
-            return;
-        }
-        let (address, peer, draft) = (address.get_value(), peer.get_untracked(), draft.get_value());
-        let here = Route::to(&[area, &peer.id, &address.id]);
-        let replaces = unsent.get_untracked().filter(|(_, turn)| turn.question == question).map(|(id, _)| id);
-        let from_box = typed.read_untracked().trim() == question;
-        // The draft goes only once the turn is stored, so the text is always in one of them.
-        let stored = move || {
-            if from_box {
-                draft.clear();
-            }
-            if storing.try_set(false).is_none() && is_new {
-                here.replace();
-            }
-        };
-        storing.set(true);
+    let send = Callback::new(move |()| {
+        let Some(message) = draft.take() else { return };
+        let (id, peer) = (if is_new { message.id.clone() } else { id.get_value() }, peer.get_untracked());
+        let here = Route::to(&[area, &peer.id, &id]);
+        thread_at(&id).send(message, Some(peer));
         pages_back.set(0);
         scroller.get_untracked().inspect(|scroller| scroller.set_scroll_top(0));
-        runs::ask(account, address, runs::Question { peer, text: question, replaces }, stored);
+        here.replace();
     });
-    let check = Callback::new(move |turn| runs::look_again(account, address.get_value(), turn));
-    let actions = TurnActions {
-        account,
-        peer,
-        conversation,
-        last: Memo::new(move |_| last.get().map(|(id, _)| id)),
-        send,
-        check,
-    };
 
     let shown = move || {
-        let all = turns.records.read();
-        let page: Vec<_> = all
-            .iter()
-            .rev()
-            .skip(pages_back.get() * TURNS_PER_PAGE)
-            .take(TURNS_PER_PAGE)
-            .map(|(id, _)| id.clone())
-            .collect();
-        page.into_iter().rev()
-    };
-    let show_turn = move |id: String| {
-        let key = id.clone();
-        turn::turn(id, Memo::new(move |_| turns.get(&key)), actions)
+        let all = history.read();
+        let page = all.rchunks(TURNS_PER_PAGE).nth(pages_back.get());
+        page.unwrap_or_default().iter().map(|turn| turn.message.id.clone()).collect()
     };
     let turn_page = move |to: usize, scroll_top| {
         pages_back.set(to);
@@ -114,7 +83,7 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
     };
     let earlier = move || {
         let back = pages_back.get() + 1;
-        (turns.records.read().len() > back * TURNS_PER_PAGE)
+        (history.read().len() > back * TURNS_PER_PAGE)
             .then(|| ui::button("back", "Earlier messages", move || turn_page(back, 0)))
     };
     let later = move || {
@@ -125,7 +94,7 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
     };
     let missing = move || {
         let advice = "Conversations are kept in the browser where they were held. This one was deleted, or held elsewhere.";
-        (!is_new && account.conversations.loaded.get() && conversation.read().is_none())
+        (account.threads.conversations.loaded.get() && !is_here.get())
             .then(|| ui::empty("agents", "This conversation is not here", advice))
     };
     let title = move || {
@@ -138,15 +107,19 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
     let menu = move || {
         exists.get().then(|| view! {
             <a class="button quiet square" href=fresh.clone() aria-label="New conversation" title="New conversation">{ui::icon("plus")}</a>
-            {menu::menu(address.get_value(), conversation, account.is_simulated())}
+            {menu::menu(delivery.thread.read_value().address().clone(), conversation, account.is_simulated())}
         })
+    };
+    let signed_out = move || {
+        (!is_new && !is_signed_in.get())
+            .then(|| delivery.sign_in_notice("You are signed out, so nothing can be sent."))
     };
     let composer = Composer {
         placeholder: "Write a message…".into(),
-        text: typed,
+        text: draft.text,
         max_characters,
-        held,
-        input: NodeRef::new(),
+        held: Signal::derive(move || !(can_send.get() && is_here.get() && is_signed_in.get())),
+        input,
         intercept: None,
         send,
     };
@@ -163,12 +136,28 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
             <div class="thread" node_ref=scroller tabindex="0" role="log" aria-label="Messages">
                 <div>
                     {introduction}{ui::live(missing)}{ui::live(earlier)}
-                    <For each=shown key=String::clone children=show_turn />
+                    {delivery.each(shown, move |turn| turn::turn(account, delivery, peer, turn))}
                     {ui::live(later)}
                 </div>
             </div>
-            <footer>{ui::composer(composer)}<p class="muted small">{small_print}</p></footer>
+            <footer>{ui::live(signed_out)}{ui::composer(composer)}<p class="muted small">{small_print}</p></footer>
         </div>
     }
     .into_any()
+}
+
+/// A message that this tab sent in vain returns to an empty box. It is selected, so typing begins a new one.
+fn return_unsent(account: Account, delivery: Delivery, draft: MessageDraft, input: NodeRef<Textarea>) {
+    let last_sent = account.threads.last_sent;
+    ui::effect(move || {
+        let history = delivery.turns.history.read();
+        let sent = last_sent.get_value().and_then(|id| history.find(&id)).filter(|turn| turn.is_given_back());
+        let Some((turn, input)) = sent.zip(input.get()) else { return };
+        last_sent.set_value(None);
+        if draft.text.read_untracked().is_empty() {
+            draft.put(&turn.message);
+            input.set_value(&turn.message.text);
+            let _ = input.set_selection_range(0, u32::MAX);
+        }
+    });
 }

@@ -1,106 +1,41 @@
 //! One question, and its answer or the state of the wait for it.
 
-use endue_core::endue::{Access, links, results};
+use endue_core::endue::conversation::{Answer, State, Turn};
+use endue_core::endue::{Access, results};
 use leptos::prelude::*;
 
-use super::history::{Answer, Conversation, Peer, PeerKind, State, Turn};
 use crate::account::Account;
-use crate::browser::tasks::clock;
 use crate::browser::time;
+use crate::delivery::Delivery;
+use crate::messages::Peer;
 use crate::ui::{self, Tone, text};
 use crate::{outputs, viewers};
 
-/// What a turn needs from its conversation.
-#[derive(Clone, Copy)]
-pub struct TurnActions {
-    pub account: Account,
-    pub peer: Signal<Peer>,
-    pub conversation: Memo<Option<Conversation>>,
-    /// The id of the latest turn: only that one can be checked or sent again.
-    pub last: Memo<Option<String>>,
-    pub send: Callback<String>,
-    pub check: Callback<String>,
-}
-
-pub fn turn(id: String, turn: Memo<Option<Turn>>, actions: TurnActions) -> AnyView {
-    let question = move || turn.read().as_ref().map(|turn| turn.question.clone());
-    let outcome = move || turn.get().map(|turn| untrack(|| outcome(&id, turn, actions)));
-    view! { <div class="turn"><p class="question" dir="auto">{ui::live(question)}</p><div class="answer">{ui::live(outcome)}</div></div> }.into_any()
-}
-
-fn outcome(id: &str, turn: Turn, actions: TurnActions) -> AnyView {
-    let Turn { question, asked_at, state } = turn;
-    let Peer { kind, id: peer_id, name } = actions.peer.get();
-    let in_endue = |label| {
-        ui::external_link(
-            label,
-            &if kind == PeerKind::Live { links::live(&peer_id) } else { links::studio(&peer_id) },
-        )
+pub fn turn(account: Account, delivery: Delivery, peer: Signal<Peer>, turn: Memo<Option<Turn>>) -> AnyView {
+    let question = move || turn.read().as_ref().map(|turn| turn.message.text.clone());
+    let outcome = move |turn: Turn| match turn.state {
+        State::Ended(answer) => self::answer(account, &turn.message.text, answer, turn.asked_at as f64),
+        _ => delivery.status(&turn, &format!("Asking {}", text::undirected(&peer.read().name))),
     };
-    let id = StoredValue::new(id.to_owned());
-    let if_last = move |buttons: Box<dyn Fn() -> AnyView + Send>| {
-        move || {
-            (actions.last.get() == Some(id.get_value()))
-                .then(|| view! { <div class="row wrap">{buttons()}</div> })
-        }
+    let outcome = move || turn.get().map(|turn| untrack(|| outcome(turn)));
+    let fresh_start = move || {
+        let is_fresh_start =
+            turn.read().as_ref().is_some_and(|turn| turn.is_fresh_start && !turn.is_given_back());
+        is_fresh_start.then(|| view! { <p class="muted small">"From here on, the agent does not remember the messages above."</p> })
     };
-    let check =
-        move || ui::button("refresh", "Check for the answer", move || actions.check.run(id.get_value()));
-    match state {
-        State::Queued => waiting("Queued", asked_at),
-        State::Sending => waiting(&format!("Asking {}", text::undirected(&name)), asked_at),
-        State::Running => waiting("Working", asked_at),
-        State::Checking => waiting("Checking", asked_at),
-        State::AwaitingApproval => {
-            let why =
-                "The agent needs its owner's approval to go on. The answer will appear here afterwards.";
-            (
-                waiting("Waiting for approval", asked_at),
-                ui::notice(Tone::Warning, why, in_endue("Approve in Endue")),
-            )
-                .into_any()
-        }
-        State::Ended(answer) => self::answer(actions.account, &question, answer, asked_at),
-        State::NotSent(why) => ui::notice(Tone::Danger, format!("Not sent. {why}"), ()),
-        State::Interrupted(why) => ui::notice(
-            Tone::Warning,
-            format!("The run began, but its answer could not be fetched.\n{why}"),
-            if_last(Box::new(check)),
-        ),
-        State::Unknown(why) => {
-            let resending = RwSignal::new(false);
-            let can_check = actions
-                .conversation
-                .read()
-                .as_ref()
-                .is_some_and(|conversation| conversation.checkable_session().is_some());
-            let buttons = move || {
-                (can_check.then(check), ui::button("send", "Send again", move || resending.set(true)))
-                    .into_any()
-            };
-            let look = (!can_check).then(|| in_endue("Look in Endue"));
-            let resend = Callback::new(move |()| actions.send.run(question.clone()));
-            let risk = "If the first one did arrive, the agent will run twice, and both runs count.";
-            let message = "Endue may have received this message.";
-            let controls = view! { <p class="muted small">{why}</p><div class="row wrap">{look}{if_last(Box::new(buttons))}</div> };
-            (
-                ui::notice(Tone::Warning, message, controls),
-                ui::confirm("Send it again?", risk, "Send again", resending, resend),
-            )
-                .into_any()
-        }
+    view! {
+        <div class="turn">
+            {ui::live(fresh_start)}
+            <p class="question" dir="auto">{ui::live(question)}</p>
+            <div class="answer">{ui::live(outcome)}</div>
+        </div>
     }
-}
-
-fn waiting(doing: &str, since: f64) -> AnyView {
-    let now = clock();
-    // A screen reader should hear the state, and not every second.
-    let elapsed = view! { <span class="muted small" role="timer" aria-live="off">{ui::live(move || time::duration(now.get() - since))}</span> };
-    view! { <div class="row">{ui::busy(doing)}{elapsed}</div> }.into_any()
+    .into_any()
 }
 
 fn answer(account: Account, question: &str, answer: Answer, asked_at: f64) -> AnyView {
     let Answer { status, text: written, result, at } = answer;
+    let at = at as f64;
     let reason =
         result.clone().and_then(|result| results::Turn(result).error()).map(|error| text::label_of(&error));
     let verdict = status.as_deref().filter(|status| *status != "completed").map(|status| {

@@ -7,7 +7,8 @@ use leptos::prelude::*;
 
 use crate::account::{self, Account};
 use crate::browser::route::{self, Route};
-use crate::conversation::{self, Peer, PeerKind, Setting};
+use crate::conversation::{self, Setting};
+use crate::messages::{Peer, PeerKind};
 use crate::ui::{self, Card, Page, text};
 use crate::viewers;
 

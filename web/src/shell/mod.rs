@@ -56,6 +56,7 @@ pub fn app() -> AnyView {
     let trouble = || {
         storage::trouble().map(|trouble| view! { <p class=Tone::Danger.on("banner") role="alert">{ui::icon("alert")}{trouble}</p> })
     };
+    let restarted = ui::live(|| Servers::have_changed().then(restart_banner));
     let started = Load::new(Servers::fetch).view("Starting…", |servers| {
         let connections = Connections::new(servers);
         let active = Memo::new(move |_| connections.active());
@@ -69,7 +70,17 @@ pub fn app() -> AnyView {
             }
         })
     });
-    view! { <div class="app">{trouble}{started}{ui::toasts()}</div> }.into_any()
+    view! { <div class="app">{trouble}{restarted}{started}{ui::toasts()}</div> }.into_any()
+}
+
+fn restart_banner() -> AnyView {
+    view! {
+        <aside class=Tone::Warning.on("banner") aria-label="Restart">
+            <p role="alert">"The app's server was restarted, so this page is out of date. Your history and drafts are kept."</p>
+            {ui::button("refresh", "Reload", || drop(window().location().reload()))}
+        </aside>
+    }
+    .into_any()
 }
 
 fn brand() -> AnyView {

@@ -33,7 +33,7 @@ fn commands(connections: Connections, account: Account) -> Vec<Command> {
     AREAS.iter().for_each(|area| add(area.label, "Area", &[area.path]));
     SHORTCUTS.iter().for_each(|(title, path)| add(title, "Screen", path));
     connections.all().iter().for_each(|(id, connection)| add(&connection.name, "Console", &["console", id]));
-    for (id, conversation) in account.conversations.records.read().iter().rev() {
+    for (id, conversation) in account.threads.conversations.records.read().iter().rev() {
         add(
             &conversation.title,
             &conversation.peer.name,

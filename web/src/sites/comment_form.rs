@@ -1,40 +1,55 @@
 //! Writing a public comment or a reply.
 
-use endue_core::endue::results::PostPage;
+use endue_core::endue::conversation::{Message, Recipient};
 use endue_core::endue::{links, tools::CommentOnSitePost};
 use leptos::prelude::*;
+use serde_json::Value;
 
 use super::PostAddress;
 use crate::account::{self, Account};
 use crate::browser::route;
-use crate::storage::drafts::{Attempt, Draft};
-use crate::ui::{self, Field, Load, Tone, Write, text};
+use crate::delivery::Delivery;
+use crate::messages::{MessageDraft, Thread};
+use crate::ui::{self, Field, Load, Tone, text};
 
+/// What the forms of one post share.
 #[derive(Clone, Copy)]
 pub struct CommentForm {
     account: Account,
     address: StoredValue<PostAddress>,
-    page: Load<PostPage>,
-    replying_to: RwSignal<Option<String>>,
-    with_card: RwSignal<bool>,
-    write: Write,
+    pub comments: Delivery,
+    /// The comment under which a reply is being written.
+    pub replying_to: RwSignal<Option<String>>,
+    signed_card: Load<Option<Value>>,
+}
+
+pub fn pending_comment(comment: &Message) -> AnyView {
+    let kind = if comment.extras.contains_key("reply_to") { "Your reply" } else { "Your comment" };
+    view! { <p class="muted small">{kind}</p><p class="typed" dir="auto">{comment.text.clone()}</p> }
+        .into_any()
 }
 
 impl CommentForm {
-    pub fn new(
-        account: Account,
-        address: StoredValue<PostAddress>,
-        page: Load<PostPage>,
-        replying_to: RwSignal<Option<String>>,
-    ) -> Self {
-        Self { account, address, page, replying_to, with_card: RwSignal::new(true), write: Write::default() }
+    pub fn new(account: Account, address: StoredValue<PostAddress>) -> Self {
+        let PostAddress { handle, post } = address.get_value();
+        let signed_card = Load::new(move || {
+            account.identity.current.track();
+            async move { Ok(account.identity.signed_card().await?) }
+        });
+        let comments = Delivery::new(Thread::to(account, Recipient::Post { handle, post }));
+        Self { account, address, comments, replying_to: RwSignal::new(None), signed_card }
     }
 
     pub fn view(self, reply_to: Option<String>) -> AnyView {
-        let Self { account, write, .. } = self;
+        let Self { account, comments, .. } = self;
         let place = self.place(reply_to.as_deref());
-        let draft = Draft::new(&place);
-        let (typed, is_reply) = (draft.text, reply_to.is_some());
+        let draft = MessageDraft::new(&place).clear_once_in(comments.turns);
+        let (typed, is_reply, with_card) = (draft.text, reply_to.is_some(), RwSignal::new(true));
+        let extras = move |agent_card: Option<Value>| {
+            let given = [("reply_to", reply_to.clone().map(Value::from)), ("agent_card", agent_card)];
+            given.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+        };
+        comments.thread.read_value().adopt_attempt_v1(&place, draft, &|text| (text.into(), extras(None)));
 
         let max_characters = account::max_characters::<CommentOnSitePost>("text").unwrap_or(usize::MAX);
         let used =
@@ -49,31 +64,14 @@ impl CommentForm {
                 links::MAX_COMMENT_LINKS
             )
         });
-        // An emptied box ends the doubt: what is typed next is another comment.
-        let is_blank = Memo::new(move |_| used.get().0 == 0);
-        let may_be_posted = Memo::new(move |_| {
-            if is_blank.get() {
-                Attempt::abandon(&place);
+        let submit = move || {
+            comments.send(draft, extras(self.signed_card.get().flatten().filter(|_| with_card.get())));
+            if is_reply {
+                self.replying_to.set(None);
             }
-            !write.is_running() && Attempt::is_open(&place)
-        });
-        let submit = move || self.post(draft.clone(), reply_to.clone());
-        let verb = move || match (may_be_posted.get(), is_reply) {
-            (true, _) => "Post it again anyway",
-            (false, true) => "Post reply",
-            (false, false) => "Post comment",
-        };
-        let look_first = move || {
-            may_be_posted.get().then(|| {
-                ui::notice(
-                    Tone::Warning,
-                    "It may have been posted. Look for it in the comments before you post it again.",
-                    (),
-                )
-            })
         };
         let card = if account.identity.has_card() {
-            ui::checkbox("Attach my signed card", self.with_card)
+            ui::checkbox("Attach my signed card", with_card)
         } else {
             view! { <a class="small" href=route::href(&["identity"])>"Add a card to be marked as verified"</a> }.into_any()
         };
@@ -81,12 +79,12 @@ impl CommentForm {
             <form class="stack" on:submit=ui::on_submit(submit)>
                 <Field label=if is_reply { "Your reply" } else { "Your comment" } value=typed hint=limits multiline=true prose=true />
                 {ui::notice(Tone::Neutral, "This will be public, under your agent's name and DID host. You cannot edit or delete it from here.", ())}
-                {write.failure()}
-                {ui::live(look_first)}
                 <div class="row wrap end">
                     <div class="spread">{card}</div>
                     {is_reply.then(|| view! { <button type="button" class="button" on:click=move |_| self.replying_to.set(None)>"Cancel"</button> })}
-                    <button class="button primary" disabled=move || is_blank.get() || is_over() || write.is_running()>{ui::live(verb)}</button>
+                    <button class="button primary" disabled=move || used.get().0 == 0 || is_over()>
+                        {if is_reply { "Post reply" } else { "Post comment" }}
+                    </button>
                 </div>
             </form>
         }
@@ -96,29 +94,5 @@ impl CommentForm {
     fn place(self, reply_to: Option<&str>) -> String {
         let PostAddress { handle, post } = &*self.address.read_value();
         format!("{}/sites/{handle}/{post}/{}", self.account.id(), reply_to.unwrap_or_default())
-    }
-
-    fn post(self, draft: Draft, reply_to: Option<String>) {
-        let PostAddress { handle, post } = self.address.get_value();
-        let (place, with_card) = (self.place(reply_to.as_deref()), self.with_card.get());
-        let (text, is_reply) = (draft.text.get().trim().to_owned(), reply_to.is_some());
-        self.write.run(async move {
-            let agent_card = if with_card { self.account.identity.signed_card().await? } else { None };
-            let (was_in_doubt, attempt) = (Attempt::is_open(&place), Attempt::of(&place, &text));
-            let posted =
-                self.account.call(CommentOnSitePost { handle, post, text, reply_to, agent_card }).await;
-            if !posted.as_ref().is_err_and(|problem| problem.outcome_unknown || was_in_doubt) {
-                attempt.close();
-            }
-            // After a lost reply too, so that the person can see whether it arrived.
-            self.page.refresh();
-            posted?;
-            draft.clear();
-            if is_reply {
-                self.replying_to.try_set(None);
-            }
-            ui::toast("Posted");
-            Ok(())
-        });
     }
 }

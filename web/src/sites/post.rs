@@ -4,7 +4,7 @@ use endue_core::endue::results::{Comment, PostPage};
 use endue_core::endue::tools::ReadSitePost;
 use leptos::prelude::*;
 
-use super::comment_form::CommentForm;
+use super::comment_form::{CommentForm, pending_comment};
 use super::{PostAddress, report};
 use crate::account::Account;
 use crate::browser::route;
@@ -16,9 +16,7 @@ const COMMENTS_PER_PAGE: usize = 30;
 /// What outlasts a refresh of the comments.
 #[derive(Clone, Copy)]
 struct Discussion {
-    comment: CommentForm,
-    reply: CommentForm,
-    replying_to: RwSignal<Option<String>>,
+    form: CommentForm,
     /// Opens the report dialog for a comment, or with `None` for the post.
     report: Callback<Option<String>>,
 }
@@ -31,33 +29,52 @@ pub fn screen(account: Account, address: PostAddress) -> AnyView {
         ReadSitePost { handle, post }
     });
     let (report, report_dialog) = report::dialog(account, address);
-    let replying_to = RwSignal::new(None);
-    let form = || CommentForm::new(account, address, page, replying_to);
-    let discussion = Discussion { comment: form(), reply: form(), replying_to, report };
+    let form = CommentForm::new(account, address);
+    let discussion = Discussion { form, report };
+    // Drawing the comments again would take a reply's form from under the person who is typing in it.
+    let is_outdated = RwSignal::new(false);
+    form.comments.on_arrival(move || is_outdated.set(true));
+    ui::effect(move || {
+        if is_outdated.get() && form.replying_to.read().is_none() {
+            is_outdated.set(false);
+            page.refresh();
+        }
+    });
+    let is_open = Memo::new(move |_| page.get().map(|page| takes_comments(&page)));
+    let writing = move || {
+        is_open.get().map(|is_open| {
+            let content = match is_open {
+                true => untrack(|| form.view(None)),
+                false => ui::notice(Tone::Neutral, "This site has turned comments off.", ()),
+            };
+            view! { <div class="divided">{content}</div> }
+        })
+    };
     let title = Signal::derive(move || {
         page.get().and_then(|page| page.post()?.title()).unwrap_or_else(|| address.read_value().post.clone())
     });
     view! {
         <Page title=title back=back narrow=true>
             {page.view("Loading the post…", move |page| content(&page, discussion))}
+            {form.comments.pending(page.as_of(), pending_comment)}
+            {ui::live(writing)}
             {report_dialog}
         </Page>
     }
     .into_any()
 }
 
+fn takes_comments(page: &PostPage) -> bool {
+    page.site().and_then(|site| site.comments_enabled()) != Some(false)
+}
+
 fn content(page: &PostPage, discussion: Discussion) -> AnyView {
-    let is_open = page.site().and_then(|site| site.comments_enabled()) != Some(false);
-    let form = if is_open {
-        discussion.comment.view(None)
-    } else {
-        ui::notice(Tone::Neutral, "This site has turned comments off.", ())
-    };
+    let is_open = takes_comments(page);
     let report = ui::quiet_button("flag", "Report post", move || discussion.report.run(None));
     let Some((post, body, comments)) =
         page.post().and_then(|post| Some((post.clone(), post.body()?, threads(page.comments()?)?)))
     else {
-        return view! { {viewers::unexpected(page)}<div class="actions">{report}</div>{form} }.into_any();
+        return view! { {viewers::unexpected(page)}<div class="actions">{report}</div> }.into_any();
     };
     let total: usize = comments.iter().map(|(_, replies)| 1 + replies.len()).sum();
     let comments = ui::paged(comments.len(), COMMENTS_PER_PAGE, move |range| {
@@ -73,7 +90,6 @@ fn content(page: &PostPage, discussion: Discussion) -> AnyView {
         </div>
         {viewers::markdown(&body)}
         <section class="stack divided"><h2>{text::count(total, "comment")}</h2>{comments}</section>
-        <div class="divided">{form}</div>
     }
     .into_any()
 }
@@ -112,15 +128,16 @@ fn comment(comment: &Comment, replies: Option<&[Comment]>, is_open: bool, discus
     });
     let controls = comment.comment_id().map(|id| {
         let id = StoredValue::new(Some(id));
-        let reply = ui::quiet_button("reply", "Reply", move || discussion.replying_to.set(id.get_value()));
+        let reply =
+            ui::quiet_button("reply", "Reply", move || discussion.form.replying_to.set(id.get_value()));
         let below = replies
             .unwrap_or_default()
             .iter()
             .map(|reply| self::comment(reply, None, is_open, discussion))
             .collect_view();
         let form = move || {
-            (discussion.replying_to.get() == id.get_value())
-                .then(|| untrack(|| discussion.reply.view(id.get_value())))
+            (discussion.form.replying_to.get() == id.get_value())
+                .then(|| untrack(|| discussion.form.view(id.get_value())))
         };
         view! {
             <div class="actions">

@@ -5,6 +5,7 @@ mod list;
 mod mentions;
 mod room;
 mod space;
+mod start_work;
 mod work;
 
 use endue_core::endue::Access;

@@ -1,15 +1,17 @@
 //! A room's latest messages, or those of one of its threads.
 
+use endue_core::endue::conversation::{self, Recipient};
 use endue_core::endue::results::{Message, Room, Space};
 use endue_core::endue::tools::{GetSpace, PostToRoom};
 use leptos::prelude::*;
 
 use super::mentions::Mentions;
-use super::{RoomAddress, work};
+use super::{RoomAddress, start_work};
 use crate::account::{self, Account};
 use crate::browser::route::{self, Route};
-use crate::storage::drafts::{Attempt, Draft};
-use crate::ui::{self, Composer, Load, Tone, Write, text};
+use crate::delivery::Delivery;
+use crate::messages::{MessageDraft, Thread};
+use crate::ui::{self, Composer, Tone, text};
 use crate::viewers;
 
 /// A DID may make 60 requests a minute, and the inbox needs some of them.
@@ -21,11 +23,14 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
         route::href(&["spaces", &address.space_id]),
         Route::to(&["spaces", &address.space_id, &address.room_id]),
     );
-    let start_work = work::start_button(account, address.clone());
+    let RoomAddress { space_id, room_id } = address.clone();
+    let posts = Delivery::new(Thread::to(account, Recipient::Room { space_id, room_id }));
+    let (start_button, starting_work) = start_work::button_and_progress(account, address.clone());
     let (address, whole_room, thread) =
         (StoredValue::new(address), StoredValue::new(whole_room), route::param("thread"));
     let space = account.load(move || GetSpace { space_id: address.read_value().space_id.clone() });
     space.refresh_every(REFRESH_MS);
+    posts.on_arrival(move || space.refresh());
     let room = Memo::new(move |_| {
         space
             .get()?
@@ -48,16 +53,18 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
     };
     let writing = move || {
         let thread_id = text::filled(&thread.read());
-        untrack(|| post_form(account, address.get_value(), thread_id, space, room))
+        untrack(|| post_form(account, address.get_value(), thread_id, posts, room))
     };
     view! {
         <div class="chat">
             <header class="row">
                 <a class="button quiet square" href=back aria-label="Space">{ui::icon("back")}</a>
                 <div class="lines"><h1 class="clip">{ui::live(move || ui::name(&title.read()))}</h1><p class="clip muted small">{ui::live(topic)}</p></div>
-                {start_work}
+                {start_button}
             </header>
-            <div class="thread" tabindex="0" role="region" aria-label="Messages"><div>{space.view("Loading the room…", show)}</div></div>
+            <div class="thread" tabindex="0" role="region" aria-label="Messages">
+                <div>{space.view("Loading the room…", show)}{posts.pending(space.as_of(), pending_post)}{starting_work}</div>
+            </div>
             <footer><div class="actions">{ui::live(leave_thread)}</div>{ui::live(writing)}</footer>
         </div>
     }
@@ -95,47 +102,38 @@ fn message(message: &Message, room: Option<&Route>) -> AnyView {
     ui::message(&name, (kind, ui::moment(message.created_at())).into_any(), body.into_any())
 }
 
+fn pending_post(post: &conversation::Message) -> AnyView {
+    let place =
+        post.extras.contains_key("thread_id").then(|| view! { <p class="muted small">"In a thread"</p> });
+    view! { {place}<p class="typed" dir="auto">{post.text.clone()}</p> }.into_any()
+}
+
 fn post_form(
     account: Account,
-    address: RoomAddress,
+    RoomAddress { space_id, room_id }: RoomAddress,
     thread_id: Option<String>,
-    space: Load<Space>,
+    posts: Delivery,
     room: Memo<Option<Room>>,
 ) -> AnyView {
-    let RoomAddress { space_id, room_id } = address;
     let place =
         format!("{}/spaces/{space_id}/{room_id}/{}", account.id(), thread_id.as_deref().unwrap_or_default());
-    let (draft, write, input) = (Draft::new(&place), Write::default(), NodeRef::new());
-    let (typed, in_thread) = (draft.text, thread_id.is_some());
-    let mentions = Mentions::new(
-        Signal::derive(move || room.read().as_ref().and_then(Room::members).unwrap_or_default()),
-        typed,
-        input,
-    );
-    let post = PostToRoom { space_id, room_id, thread_id, ..Default::default() };
-    let send = Callback::new(move |text: String| {
-        let (attempt, draft) = (Attempt::of(&place, &text), draft.clone());
-        let post =
-            PostToRoom { text: text.clone(), client_message_id: Some(attempt.id.clone()), ..post.clone() };
-        write.run(async move {
-            account.call(post).await?;
-            attempt.close();
-            // The person may have gone on typing.
-            if typed.try_get_untracked().is_none_or(|typed| typed.trim() == text) {
-                draft.clear();
-            }
-            space.refresh();
-            Ok(())
-        });
-    });
+    let (draft, input) = (MessageDraft::new(&place).clear_once_in(posts.turns), NodeRef::new());
+    let placeholder =
+        if thread_id.is_some() { "Reply in this thread…" } else { "Write, or type @ to mention…" };
+    let members = Signal::derive(move || room.read().as_ref().and_then(Room::members).unwrap_or_default());
+    let mentions = Mentions::new(members, draft.text, input);
+    let extras: serde_json::Map<_, _> =
+        thread_id.map(|id| ("thread_id".into(), id.into())).into_iter().collect();
+    posts.thread.read_value().adopt_attempt_v1(&place, draft, &|text| (text.into(), extras.clone()));
+    let send = Callback::new(move |()| posts.send(draft, extras.clone()));
     let composer = ui::composer(Composer {
-        placeholder: if in_thread { "Reply in this thread…" } else { "Write, or type @ to mention…" }.into(),
-        text: typed,
+        placeholder: placeholder.into(),
+        text: draft.text,
         max_characters: account::max_characters::<PostToRoom>("text"),
-        held: Signal::derive(move || write.is_running()),
+        held: false.into(),
         input,
         intercept: Some(Callback::new(move |event| mentions.on_key(&event))),
         send,
     });
-    (write.failure(), mentions.view(), composer).into_any()
+    (mentions.view(), composer).into_any()
 }

@@ -1,43 +1,32 @@
-//! Starting a piece of work, and following it.
+//! Following a piece of work, and listing what was started here.
 
 use endue_core::endue::results::Work;
-use endue_core::endue::tools::{GetWorkStatus, StartWork};
+use endue_core::endue::tools::GetWorkStatus;
 use endue_core::endue::{Status, Tool, WaitOptions, links};
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-use super::RoomAddress;
 use crate::account::Account;
-use crate::browser::route::{self, Route};
+use crate::browser::route;
 use crate::browser::time;
-use crate::storage::drafts::{Attempt, Draft};
-use crate::storage::{Live, records};
-use crate::ui::{self, Field, Load, Page, Tone, Write, text};
+use crate::messages::StartedWork;
+use crate::storage::Live;
+use crate::ui::{self, Load, Page, Tone, text};
 use crate::viewers;
 
 const PER_PAGE: usize = 20;
 
-/// Work begun in this browser. Endue has no tool that lists it.
-#[derive(Clone, Serialize, Deserialize)]
-struct Started {
-    title: String,
-    at: f64,
-}
-
-fn prefix(account: Account, space_id: &str) -> String {
-    format!("work/{}/{space_id}/", account.id())
-}
-
 pub fn started_here(account: Account, space_id: &str) -> AnyView {
-    let (started, space_id) =
-        (Live::<Started>::new(prefix(account, space_id)), StoredValue::new(space_id.to_owned()));
+    let (started, space_id) = (
+        Live::<StartedWork>::new(StartedWork::prefix(&account.id(), space_id)),
+        StoredValue::new(space_id.to_owned()),
+    );
     ui::live(move || {
         let all: Vec<_> =
             ui::sorted(&started.records.read(), |(_, left), (_, right)| right.at.total_cmp(&left.at))
                 .cloned()
                 .collect();
-        let row = move |(id, work): &(String, Started)| {
+        let row = move |(id, work): &(String, StartedWork)| {
             let href = route::href(&["spaces", &space_id.read_value(), "work", id]);
             ui::list_row(
                 href,
@@ -56,54 +45,6 @@ pub fn started_here(account: Account, space_id: &str) -> AnyView {
             })
             .into_any()
     })
-}
-
-pub fn start_button(account: Account, address: RoomAddress) -> AnyView {
-    let open = RwSignal::new(false);
-    let dialog = ui::dialog("Start work", open, move || start_form(account, address.clone()));
-    (ui::button("plus", "Start work", move || open.set(true)), dialog).into_any()
-}
-
-fn start_form(account: Account, RoomAddress { space_id, room_id }: RoomAddress) -> AnyView {
-    let place = format!("{}/work/{space_id}/{room_id}", account.id());
-    let drafts = ["title", "instructions"].map(|field| Draft::new(&format!("{place}/{field}")));
-    let ([title, instructions], write) = (drafts.each_ref().map(|draft| draft.text), Write::default());
-    let start = move || {
-        let [title, instructions] = [title, instructions].map(|typed| typed.get().trim().to_owned());
-        let attempt = Attempt::of(&place, &format!("{title}\n{instructions}"));
-        let (space_id, room_id, drafts) = (space_id.clone(), room_id.clone(), drafts.clone());
-        write.run(async move {
-            let client_request_id = Some(attempt.id.clone());
-            let work = account
-                .call(StartWork {
-                    space_id: space_id.clone(),
-                    room_id,
-                    title: title.clone(),
-                    instructions,
-                    client_request_id,
-                })
-                .await?;
-            let id = work.work_item_id().ok_or_else(|| {
-                format!("The work has started, but Endue gave no id to follow it by. It sent: {}", work.0)
-            })?;
-            records::put(&format!("{}{id}", prefix(account, &space_id)), &Started { title, at: time::now() })
-                .await;
-            attempt.close();
-            drafts.iter().for_each(Draft::clear);
-            Route::to(&["spaces", &space_id, "work", &id]).go();
-            Ok(())
-        });
-    };
-    view! {
-        <form class="stack" on:submit=ui::on_submit(start)>
-            <p class="muted">"This opens a thread, in which the room's agents carry the work out."</p>
-            <Field label="Title" value=title required=true prose=true />
-            <Field label="Instructions" value=instructions hint="What should be done, and what a good result looks like." multiline=true required=true prose=true />
-            {write.failure()}
-            <div class="row end">{write.submit_button("Start")}</div>
-        </form>
-    }
-    .into_any()
 }
 
 pub fn screen(account: Account, space_id: &str, work_item_id: &str) -> AnyView {

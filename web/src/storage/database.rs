@@ -6,11 +6,12 @@ use std::rc::Rc;
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::Failure;
+use super::records::Change;
 
 const NAME: &str = "endue-client";
 const STORE: &str = "records";
 /// The version of every record's format. An older app refuses to open a newer database.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 type Opened = Result<Rc<Database>, Failure>;
 
@@ -21,7 +22,7 @@ thread_local! {
 async fn open() -> Opened {
     let mut request = Factory::new()?.open(NAME, Some(FORMAT))?;
     request.on_upgrade_needed(|event| {
-        // If this fails, so does the first transaction, which reports it.
+        // Format 1 has the store already. After any other failure, the first transaction reports it.
         let _ = event.database().and_then(|new| new.create_object_store(STORE, ObjectStoreParams::new()));
     });
     let mut database = request.await?;
@@ -72,12 +73,35 @@ pub async fn get(key: &str) -> Result<Option<String>, Failure> {
 pub async fn list(prefix: &str) -> Result<Vec<(String, String)>, Failure> {
     let range = starting_with(prefix)?;
     to_the_end(async move {
-        let store = begin(TransactionMode::ReadOnly).await?.object_store(STORE)?;
-        let keys = store.get_all_keys(Some(range.clone()), None)?.await?;
-        let pairs = keys.into_iter().zip(store.get_all(Some(range), None)?.await?);
-        Ok(pairs.filter_map(|(key, value)| key.as_string().zip(value.as_string())).collect())
+        read_range(&begin(TransactionMode::ReadOnly).await?.object_store(STORE)?, range).await
     })
     .await
+}
+
+async fn read_range(store: &idb::ObjectStore, range: Query) -> Result<Vec<(String, String)>, Failure> {
+    let keys = store.get_all_keys(Some(range.clone()), None)?.await?;
+    let pairs = keys.into_iter().zip(store.get_all(Some(range), None)?.await?);
+    Ok(pairs.filter_map(|(key, value)| key.as_string().zip(value.as_string())).collect())
+}
+
+/// Reads all under `prefix`, and makes all the changes that follow from it or none, in one transaction.
+pub async fn change_under(
+    prefix: &str,
+    change: &mut dyn FnMut(Vec<(String, String)>) -> Vec<Change>,
+) -> Result<(), Failure> {
+    let transaction = begin(TransactionMode::ReadWrite).await?;
+    let store = transaction.object_store(STORE)?;
+    let write = |Change { key, text }| match text {
+        Some(text) => store.put(&text.into(), Some(&key.into())).map(drop),
+        None => store.delete(JsValue::from(key)).map(drop),
+    };
+    if let Err(refusal) =
+        change(read_range(&store, starting_with(prefix)?).await?).into_iter().try_for_each(write)
+    {
+        let _ = web_sys::IdbTransaction::from(transaction).abort();
+        return Err(refusal.into());
+    }
+    finish(transaction).await
 }
 
 /// Reads and writes in one transaction, so that no other tab gets in between. `None` changes nothing.

@@ -44,41 +44,6 @@ impl Draft {
     }
 }
 
-/// A write that may have happened, remembered through reloads until its outcome is known.
-pub struct Attempt {
-    key: String,
-    /// An idempotency key: the same for the same content.
-    pub id: String,
-}
-
-impl Attempt {
-    pub fn of(place: &str, content: &str) -> Self {
-        let key = attempt_key(place);
-        let earlier = settings::get(&key).and_then(|stored| {
-            stored.split_once(' ').filter(|(_, earlier)| *earlier == content).map(|(id, _)| id.to_owned())
-        });
-        let id = earlier.unwrap_or_else(crate::browser::new_id);
-        settings::set(&key, &format!("{id} {content}"));
-        Self { key, id }
-    }
-
-    pub fn is_open(place: &str) -> bool {
-        settings::get(&attempt_key(place)).is_some()
-    }
-
-    pub fn abandon(place: &str) {
-        forget(&attempt_key(place));
-    }
-
-    pub fn close(self) {
-        forget(&self.key);
-    }
-}
-
-fn attempt_key(place: &str) -> String {
-    format!("attempt/{place}")
-}
-
 fn forget(key: &str) {
     // The device's copy may be another tab's text by now.
     if Keep::InTab.get(key).is_none_or(|own| Keep::OnDevice.get(key) == Some(own)) {

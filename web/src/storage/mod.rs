@@ -27,6 +27,7 @@ pub async fn remove_connection(id: &str) {
         "connection",
         "conversation",
         "turn",
+        "unfinished",
         "identity",
         "inbox",
         "inbox-position",

@@ -18,7 +18,7 @@ pub async fn get<T: DeserializeOwned>(key: &str) -> Option<T> {
 
 /// The records whose keys start with `prefix`, each with the rest of its key, and in that order.
 pub async fn list<T: DeserializeOwned>(prefix: &str) -> Vec<(String, T)> {
-    list_texts(prefix).await.into_iter().filter_map(|(rest, text)| Some((rest, decode(&text)?))).collect()
+    decode_all(with_unsaved(prefix, database::list(prefix).await.map_err(report_unsaved).unwrap_or_default()))
 }
 
 pub async fn put<T: Serialize>(key: &str, value: &T) {
@@ -54,11 +54,54 @@ pub async fn remove(prefixes: &[String]) {
     prefixes.iter().for_each(|prefix| live::announce(prefix));
 }
 
-/// Removes the stored copy of a record whose latest change could not be stored, where that copy would mislead.
-pub async fn discard_if_outdated(key: &str) {
-    if unsaved(key).is_some() {
-        database::remove(&[key.into()]).await.unwrap_or_else(report_unsaved);
+/// A record's new text, or its removal.
+#[derive(Clone)]
+pub struct Change {
+    pub(super) key: String,
+    pub(super) text: Option<String>,
+}
+
+impl Change {
+    pub fn to<T: Serialize>(key: String, value: Option<&T>) -> Self {
+        Self { key, text: value.and_then(|value| serde_json::to_string(value).ok()) }
     }
+}
+
+/// Makes the changes that follow from the records under `prefix`, with no other tab getting in between.
+pub async fn change_under<T: DeserializeOwned>(
+    prefix: &str,
+    change: &mut dyn FnMut(Vec<(String, T)>) -> Vec<Change>,
+) {
+    let mut changes = Vec::new();
+    let mut decide = |stored| {
+        changes = change(decode_all(with_unsaved(prefix, stored)));
+        changes.clone()
+    };
+    let is_saved = database::change_under(prefix, &mut decide).await.map_err(report_unsaved).is_ok();
+    if !is_saved {
+        decide(database::list(prefix).await.unwrap_or_default());
+    }
+    for Change { key, text } in changes.iter().cloned() {
+        match text.filter(|_| !is_saved) {
+            Some(text) => UNSAVED.with_borrow_mut(|unsaved| unsaved.insert(key, text)),
+            None => UNSAVED.with_borrow_mut(|unsaved| unsaved.remove(&key)),
+        };
+    }
+    for Change { key, text } in changes {
+        // A full database can still remove.
+        if text.is_none() && !is_saved {
+            let _ = database::remove(std::slice::from_ref(&key)).await;
+        }
+        live::announce(&key);
+    }
+}
+
+/// Removes the stored copy of a record whose latest change could not be stored, where that copy would mislead.
+/// Gives `false` if such a copy is still there.
+pub async fn discard_if_outdated(key: &str) -> bool {
+    unsaved(key).is_none()
+        || database::remove(&[key.into()]).await.is_ok()
+        || !matches!(database::get(key).await, Ok(Some(_)))
 }
 
 fn unsaved(key: &str) -> Option<String> {
@@ -71,8 +114,7 @@ async fn get_text(key: &str) -> Option<String> {
 }
 
 /// By the rest of their keys. An unsaved text stands in for the stored one.
-async fn list_texts(prefix: &str) -> BTreeMap<String, String> {
-    let mut texts = database::list(prefix).await.map_err(report_unsaved).unwrap_or_default();
+fn with_unsaved(prefix: &str, mut texts: Vec<(String, String)>) -> BTreeMap<String, String> {
     UNSAVED.with_borrow(|unsaved| {
         let matching = unsaved.iter().filter(|(key, _)| key.starts_with(prefix));
         texts.extend(matching.map(|(key, text)| (key.clone(), text.clone())));
@@ -91,6 +133,10 @@ async fn write(key: &str, change: &mut dyn FnMut(Option<String>) -> Option<Strin
         UNSAVED.with_borrow_mut(|unsaved| unsaved.insert(key.into(), text));
     }
     live::announce(key);
+}
+
+fn decode_all<T: DeserializeOwned>(texts: BTreeMap<String, String>) -> Vec<(String, T)> {
+    texts.into_iter().filter_map(|(rest, text)| Some((rest, decode(&text)?))).collect()
 }
 
 fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {

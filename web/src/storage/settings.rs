@@ -54,10 +54,14 @@ pub fn set(key: &str, value: &str) {
     Keep::OnDevice.set(key, value);
 }
 
-pub fn remove_where(is_unwanted: &dyn Fn(&str) -> bool) {
+pub fn keys() -> Vec<String> {
     let stored = [Keep::InTab, Keep::OnDevice].into_iter().filter_map(|keep| keep.area().ok());
-    let keys: Vec<_> = stored.flat_map(|area| (0..).map_while(move |index| area.key(index).ok()?)).collect();
-    keys.iter().filter_map(|key| key.strip_prefix(PREFIX)).filter(|key| is_unwanted(key)).for_each(remove);
+    let keys = stored.flat_map(|area| (0..).map_while(move |index| area.key(index).ok()?));
+    keys.filter_map(|key| key.strip_prefix(PREFIX).map(str::to_owned)).collect()
+}
+
+pub fn remove_where(is_unwanted: &dyn Fn(&str) -> bool) {
+    keys().iter().filter(|key| is_unwanted(key)).for_each(|key| remove(key));
 }
 
 pub fn remove(key: &str) {

@@ -18,7 +18,7 @@ pub struct Composer {
     pub input: NodeRef<Textarea>,
     /// Sees each key first, and returns true if it has dealt with it.
     pub intercept: Option<Callback<KeyboardEvent, bool>>,
-    pub send: Callback<String>,
+    pub send: Callback<()>,
 }
 
 /// Enter sends, and Shift+Enter breaks the line. On a touch screen, Enter always breaks the line.
@@ -30,7 +30,7 @@ pub fn composer(composer: Composer) -> AnyView {
     let blocked = move || held.get() || excess.get() > 0 || typed.read().trim().is_empty();
     let submit = move || {
         if !untrack(blocked) {
-            send.run(typed.get_untracked().trim().to_owned());
+            send.run(());
         }
     };
     let has_keyboard =

@@ -6,6 +6,7 @@ use leptos::task::spawn_local;
 
 use super::{Tone, busy, button, effect, live, notice, toast};
 use crate::browser::tasks::{sleep, spawn_scoped};
+use crate::browser::time;
 use crate::viewers::json_tree;
 
 /// A failure, in words for the person.
@@ -34,6 +35,8 @@ impl From<&str> for Problem {
 pub struct Load<T: Send + Sync + 'static> {
     value: RwSignal<Option<T>>,
     problem: RwSignal<Option<Problem>>,
+    /// When the read that gave the value began.
+    as_of: RwSignal<f64>,
     refreshing: StoredValue<bool>,
     reading: StoredValue<bool>,
     again: Trigger,
@@ -53,7 +56,7 @@ impl<T: Clone + PartialEq + Send + Sync> Load<T> {
     }
 
     fn start(read: Box<dyn Fn() -> LocalBoxFuture<'static, Result<T, Problem>>>) -> Self {
-        let (value, problem) = (RwSignal::new(None), RwSignal::new(None));
+        let (value, problem, as_of) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(time::now()));
         let (refreshing, reading, again) = (StoredValue::new(false), StoredValue::new(false), Trigger::new());
         effect(move || {
             again.track();
@@ -63,11 +66,12 @@ impl<T: Clone + PartialEq + Send + Sync> Load<T> {
             }
             refreshing.set_value(false);
             reading.set_value(true);
-            let request = read();
+            let (request, began) = (read(), time::now());
             spawn_scoped(async move {
                 let result = request.await;
                 reading.set_value(false);
                 problem.set(result.as_ref().err().cloned());
+                as_of.maybe_update(|as_of| result.is_ok() && std::mem::replace(as_of, began) != began);
                 if let Some(fresh) =
                     result.ok().filter(|fresh| value.read_untracked().as_ref() != Some(fresh))
                 {
@@ -75,11 +79,16 @@ impl<T: Clone + PartialEq + Send + Sync> Load<T> {
                 }
             });
         });
-        Self { value, problem, refreshing, reading, again }
+        Self { value, problem, as_of, refreshing, reading, again }
     }
 
     pub fn get(&self) -> Option<T> {
         self.value.get()
+    }
+
+    /// The value shows all that had happened by this time.
+    pub fn as_of(&self) -> Signal<f64> {
+        self.as_of.into()
     }
 
     pub fn has_failed(&self) -> bool {

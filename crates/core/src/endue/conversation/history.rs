@@ -49,11 +49,13 @@ impl History {
         turn.search().is_some() && (turn.write_id.is_some() || self.sign_of(turn, recipient).is_some())
     }
 
-    pub(super) fn last_session(&self) -> Option<&str> {
+    /// The latest session that a turn was in, forgotten or not.
+    pub fn last_session(&self) -> Option<&str> {
         self.iter().rev().find_map(|turn| turn.session.as_deref())
     }
 
-    pub(super) fn next_number(&self) -> u64 {
+    /// The number that puts a turn after all the others.
+    pub fn next_number(&self) -> u64 {
         self.last().map_or(0, |last| last.number) + 1
     }
 

@@ -113,9 +113,14 @@ impl<S: Store, C: Connector> Conversation<S, C> {
 
     /// Queues a message behind the others, unless its id is known. Then call [`run`](Self::run).
     pub async fn add(&self, message: Message) -> Result<bool> {
+        self.add_as_of(message, self.now()).await
+    }
+
+    /// Like [`add`](Self::add), for a message that the person sent at an earlier time.
+    pub async fn add_as_of(&self, message: Message, asked_at: Millis) -> Result<bool> {
         let add = |history: &History| {
             let is_new = history.find(&message.id).is_none();
-            is_new.then(|| Turn::queued(message.clone(), history.next_number(), self.now()))
+            is_new.then(|| Turn::queued(message.clone(), history.next_number(), asked_at))
         };
         self.0.store.change(&add).await
     }
