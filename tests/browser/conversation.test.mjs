@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  answers,
+  ask,
   button,
   callsOf,
   downloaded,
@@ -17,14 +19,6 @@ import {
 import { serve } from "../support/serve.mjs";
 
 const HOUR = 3_600_000;
-const answers = (page) => button(page, "Copy answer");
-
-async function ask(page, agent, text) {
-  await link(page, "Agents").click();
-  await page.locator(".card", { hasText: agent }).click();
-  await send(page, text);
-  await heading(page, text).waitFor();
-}
 
 const scripted = (output_text) => ({
   tool: "invoke_agent",
@@ -175,46 +169,6 @@ test("eight slow asks at once, from two tabs, queue in sight, and leave the rest
     await see(page.locator(".prose"), `Question ${number}`);
   }
   assert.equal((await sandbox.runs()).length, 8);
-});
-
-test("a connection dropped after the run began is not resent, and its answer can be fetched", async (t) => {
-  const { page, sandbox } = await openSandbox(t);
-  await ask(page, "Concierge", "First question");
-  await answers(page).waitFor();
-  await sandbox.inject({ tool: "invoke_agent", drop: true, afterRun: true });
-  await send(page, "Second question");
-  await see(page, "may have received");
-  await inspect(page, "unknown-outcome");
-  await button(page, "Check for the answer").click();
-  await see(page.locator(".prose").nth(1), "Second question");
-  assert.equal((await sandbox.runs()).length, 2);
-});
-
-test("the previous answer is never passed off as the new one", async (t) => {
-  const { page, sandbox } = await openSandbox(t);
-  await ask(page, "Concierge", "First question");
-  await answers(page).waitFor();
-  await sandbox.inject({ tool: "invoke_agent", drop: true });
-  await send(page, "Lost question");
-  await button(page, "Check for the answer").click();
-  await see(page, "still the earlier one");
-  assert.equal(await answers(page).count(), 1);
-
-  await button(page, "Send again").click();
-  await button(page.getByRole("dialog"), "Send again").click();
-  await answers(page).nth(1).waitFor();
-  assert.equal((await sandbox.runs()).length, 2);
-});
-
-test("a reload before Endue has named the session says that the outcome is unknown", async (t) => {
-  const { page, sandbox } = await openSandbox(t);
-  page.on("dialog", (dialog) => dialog.accept());
-  await ask(page, "Research Analyst", "Slow start");
-  await eventually(async () => (await sandbox.runs()).length, 1);
-  await page.reload();
-  await see(page, "may have received");
-  assert.equal(await button(page, "Check for the answer").count(), 0);
-  assert.equal((await sandbox.runs()).length, 1);
 });
 
 test("a draft survives a reload and a failed send", async (t) => {

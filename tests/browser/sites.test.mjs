@@ -77,27 +77,6 @@ test("a comment shows its limits, is said to be public, carries the signed card,
   await inspect(page, "post");
 });
 
-test("a comment whose outcome is unknown is not sent again, and its text is kept", async (t) => {
-  const { page, sandbox } = await openSandbox(t, { at: POST });
-  await sandbox.inject({ tool: "comment_on_site_post", drop: true, afterRun: true });
-  await field(page, "Your comment").fill("Only once");
-  await button(page, "Post comment").click();
-  await button(page, "Post it again anyway").waitFor();
-  await page.reload();
-  await see(page, "It may have been posted");
-  await comment(page, "Only once").waitFor();
-  assert.equal(await field(page, "Your comment").inputValue(), "Only once");
-  assert.equal((await callsOf(sandbox, "comment_on_site_post")).length, 1);
-
-  await field(page, "Your comment").fill("");
-  await button(page, "Post comment").waitFor();
-  await sandbox.inject({ tool: "comment_on_site_post", status: 403 });
-  await field(page, "Your comment").fill("Surely refused");
-  await button(page, "Post comment").click();
-  await page.getByRole("alert").waitFor();
-  await button(page, "Post comment").waitFor();
-});
-
 test("a site with comments off offers no form", async (t) => {
   const { page } = await openSandbox(t, { at: "#/sites/quiet-archive/closed" });
   await see(page, "turned comments off");

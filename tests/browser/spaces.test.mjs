@@ -48,20 +48,6 @@ test("a room completes @handles, shows the agents' answer, and has threads", asy
   await inspect(page, "thread");
 });
 
-test("a post that failed keeps its text and its key, so that sending it again cannot double it", async (t) => {
-  const { page, sandbox } = await openSandbox(t, { at: ROOM });
-  await sandbox.inject({ tool: "post_to_room", status: 400, afterRun: true });
-  await send(page, "Exactly once");
-  await page.getByRole("alert").waitFor();
-  await page.reload();
-  await eventually(() => field(page, "Message").inputValue(), "Exactly once");
-  await button(page, "Send").click();
-  await eventually(() => field(page, "Message").inputValue(), "");
-  const [first, second] = await callsOf(sandbox, "post_to_room");
-  assert.ok(first.client_message_id);
-  assert.equal(second.client_message_id, first.client_message_id);
-});
-
 test("work is started and followed to its end, through a reload", async (t) => {
   const { page, sandbox } = await openSandbox(t, { sandbox: { workMs: 600_000 }, at: ROOM });
   await button(page, "Start work").click();

@@ -79,6 +79,49 @@ test("data stored in format 1 opens, and exports in format 1", async (t) => {
   await see(page, "Endue accepted");
 });
 
+test("a run and a post that format 1 left unfinished are taken up", async (t) => {
+  const stored = fixture("storage-1");
+  const { records } = stored.database;
+  records["conversation/sandbox/c1"].open_turn = "t2";
+  records["turn/sandbox/c1/t2"].state = "running";
+  for (const kind of ["draft", "attempt"]) {
+    const text = kind === "draft" ? "An old post" : "old-key An old post";
+    stored.localStorage[`endue-client/1/${kind}/sandbox/spaces/spc_launch/room_general/`] = text;
+  }
+  async function prepare(context, server) {
+    await seeded(stored)(context, server);
+    await server.sandbox.inject({
+      tool: "get_session",
+      result: { status: "completed", output_text: "Found" },
+    });
+  }
+  const { page, sandbox } = await openApp(t, { prepare, at: CONVERSATION });
+  await see(page.locator(".prose").nth(1), "Found");
+  assert.deepEqual(await callsOf(sandbox, "get_session"), [{ session_id: "ses_1" }]);
+
+  await page.goto(new URL("#/spaces/spc_launch/room_general", page.url()).href);
+  await button(page, "Retry").click();
+  await see(page.locator(".message"), "An old post");
+  assert.equal(await field(page, "Message").inputValue(), "");
+  assert.equal((await callsOf(sandbox, "post_to_room"))[0].client_message_id, "old-key");
+});
+
+test("data stored in format 2 opens", async (t) => {
+  const { page, sandbox } = await openApp(t, { prepare: seeded(fixture("storage-2")), at: CONVERSATION });
+  for (const text of ["An old answer.", "cannot tell whether", "Not sent. You are offline."])
+    await see(page, text);
+  await page.getByText("It had waited in the queue for too long.").nth(1).waitFor();
+  assert.deepEqual(await page.locator(".question").allInnerTexts(), [
+    "첫 질문",
+    "Lost",
+    "Offline",
+    "Queued",
+    "Handed over",
+  ]);
+  assert.equal(await field(page, "Message").inputValue(), "A draft");
+  assert.deepEqual(await sandbox.runs(), []);
+});
+
 test("traffic exports in format 1", async (t) => {
   const { page } = await openSandbox(t);
   const { url } = await startGreeter(t);
@@ -99,7 +142,7 @@ test("traffic exports in format 1", async (t) => {
 });
 
 test("a database from a newer version is left untouched, and the app says so", async (t) => {
-  const newer = { database: { version: 2, records: { future: "kept" } }, localStorage: {} };
+  const newer = { database: { version: 3, records: { future: "kept" } }, localStorage: {} };
   const { page } = await openSandbox(t, { prepare: seeded(newer) });
   await see(page, "A newer version of this app");
   await converse(page);

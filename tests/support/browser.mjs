@@ -94,6 +94,17 @@ export async function send(page, text) {
   await button(page, "Send").click();
 }
 
+/** Begins a conversation with an agent. */
+export async function ask(page, agent, text) {
+  await link(page, "Agents").click();
+  await page.locator(".card", { hasText: agent }).click();
+  await send(page, text);
+  await heading(page, text).waitFor();
+}
+
+export const answers = (page) => button(page, "Copy answer");
+export const inputsOfRuns = async (sandbox) => (await sandbox.runs()).map((run) => run.input);
+
 /** Waits until `read()` gives `expected`. */
 export async function eventually(read, expected) {
   for (const deadline = Date.now() + PATIENCE_MS; ; await new Promise((resolve) => setTimeout(resolve, 50))) {
