@@ -56,7 +56,7 @@ pub fn screen(account: Account, address: PostAddress) -> AnyView {
     view! {
         <Page title=title back=back narrow=true>
             {page.view("Loading the post…", move |page| content(&page, discussion))}
-            {form.comments.pending(page.as_of(), pending_comment)}
+            <div class="in-sight">{form.comments.pending(page.as_of(), pending_comment)}</div>
             {ui::live(writing)}
             {report_dialog}
         </Page>
