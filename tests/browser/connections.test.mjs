@@ -162,6 +162,22 @@ test("Endue in the console uses each tool's own credential, and shows its budget
   await eventually(() => page.locator(".traffic .badge").allInnerTexts(), ["Wait", "429", "401"]);
 });
 
+test("Endue in the console refuses the connection's own key, and gives a post its idempotency key", async (t) => {
+  const { page, sandbox } = await openSandbox(t, { at: "#/console" });
+  async function run(tool, fields) {
+    await choose(page, tool);
+    for (const [name, value] of Object.entries(fields)) await page.getByLabel(name).first().fill(value);
+    await button(page, "Run").click();
+    await button(page.getByRole("dialog"), "Run it").click();
+  }
+  await run("invoke_agent", { agent_id: "ag_01K5ANDB0X0000000000000001", input: "My key is sk_sandbox" });
+  await see(page, "own credential");
+  assert.deepEqual(await sandbox.runs(), []);
+
+  await run("post_to_room", { space_id: "spc_launch", room_id: "room_general", text: "From the console" });
+  await eventually(async () => (await callsOf(sandbox, "post_to_room")).map((call) => "client_message_id" in call), [true]);
+});
+
 test("a failed connection names its step and the cure", async (t) => {
   const { page, server } = await openSandbox(t);
   const website = await serve(() => new Response("<h1>Welcome</h1>", { status: 404 }));
