@@ -206,7 +206,11 @@ class Walk {
       await this.enter();
     }
     // The draft of a closed tab comes back in a page that has none of its own.
-    for (await this.reload(); await this.tab.input.inputValue(); await this.reload()) await this.enter();
+    for (let left = this.typed.length; left > 0; left--) {
+      await this.reload();
+      if (!(await this.tab.input.inputValue())) break;
+      await this.enter();
+    }
 
     this.typed.push("w999x");
     await this.tab.input.fill("w999x");
