@@ -14,7 +14,7 @@ pub const URL: &str = "https://api.exayard.com/mcp";
 
 const SERVICE: Service = Service {
     protocol: Protocol::Revision(Revision::V2025_06_18),
-    plain_calls: false,
+    skips_optional_messages: false,
     effect_by_name: Some(effect_by_name),
     key_advice: "Exayard's keys begin with exa_live_ or ak_, and belong to an app.",
 };

@@ -2,7 +2,7 @@
 
 use crate::host::{Request, Response};
 use crate::json::Bytes;
-use crate::time::{spoken, within};
+use crate::time::{format_duration, within};
 use crate::{Code, Error, Host, Json, Millis, Result, error};
 
 const MAX_ERROR_BYTES: usize = 64 * 1024;
@@ -185,11 +185,16 @@ impl<H: Host> Fetched<H> {
             let body = read_text::<H>(&mut response, MAX_DOCUMENT_BYTES).await?;
             Ok(Self { response, body })
         };
-        let too_late = || {
-            error!(Timeout, "{} did not answer within {}.", origin(&request.url), spoken(DOCUMENT_TIMEOUT))
+        let on_timeout = || {
+            error!(
+                Timeout,
+                "{} did not answer within {}.",
+                origin(&request.url),
+                format_duration(DOCUMENT_TIMEOUT)
+            )
         };
         // Whatever became of this exchange, the caller's own request has not been sent.
-        within(host, DOCUMENT_TIMEOUT, exchange, too_late).await.map_err(Self::harmless)
+        within(host, DOCUMENT_TIMEOUT, exchange, on_timeout).await.map_err(Self::harmless)
     }
 
     /// The JSON object at `url`.

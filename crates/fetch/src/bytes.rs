@@ -1,7 +1,7 @@
 use endue_core::json::Bytes;
 use wasm_bindgen::prelude::*;
 
-use crate::json::Present;
+use crate::json::NonNullish;
 
 #[wasm_bindgen(module = "/js/bytes.js")]
 extern "C" {
@@ -15,7 +15,7 @@ extern "C" {
     #[wasm_bindgen(js_name = toBase64)]
     fn to_base64(bytes: &JsValue) -> String;
     #[wasm_bindgen(js_name = fromBase64)]
-    pub(crate) fn from_base64(text: &JsValue) -> Option<Present>;
+    pub(crate) fn from_base64(text: &JsValue) -> Option<NonNullish>;
 }
 
 /// Bytes that live in JavaScript, as a `Uint8Array`.

@@ -81,7 +81,11 @@ impl Fetch {
             };
             let init = init.with_some("body", request.body.clone());
             let response = self.fetch(relay.as_ref().unwrap_or(&request.url), init, as_stream).await?;
-            if relay.is_some() { crate::relay::unless_verdict(response).await? } else { Ok(response) }
+            if relay.is_some() {
+                crate::relay::response_or_relay_error(response).await?
+            } else {
+                Ok(response)
+            }
         })
     }
 
@@ -196,7 +200,8 @@ impl Response for FetchResponse {
 
     async fn chunk(&mut self) -> Result<Option<Chunk>> {
         let exchange = self.exchange.handle();
-        let result = Pending::new(|key| io::read(key, exchange, &self.response)).await.map_err(broken)?;
+        let result =
+            Pending::new(|key| io::read(key, exchange, &self.response)).await.map_err(broken_reply)?;
         Ok(io::chunk_of(exchange, &result).map(|bytes| Chunk(bytes.into())))
     }
 
@@ -207,7 +212,7 @@ impl Response for FetchResponse {
     }
 }
 
-fn broken(thrown: JsValue) -> Error {
+fn broken_reply(thrown: JsValue) -> Error {
     mention_offline(error!(Network, "The connection broke during the reply: {}.", io::describe(&thrown)))
         .may_have_run()
 }

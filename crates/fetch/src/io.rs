@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::json::Present;
+use crate::json::NonNullish;
 
 #[wasm_bindgen(module = "/js/io.js")]
 extern "C" {
@@ -42,7 +42,7 @@ extern "C" {
     pub fn header(response: &JsValue, name: &str) -> Option<String>;
     pub fn read(key: usize, exchange: &JsValue, response: &JsValue) -> JsValue;
     #[wasm_bindgen(js_name = chunkOf)]
-    pub fn chunk_of(exchange: &JsValue, result: &JsValue) -> Option<Present>;
+    pub fn chunk_of(exchange: &JsValue, result: &JsValue) -> Option<NonNullish>;
     pub fn abort(exchange: &JsValue);
     pub fn release(exchange: &JsValue, response: &JsValue);
 

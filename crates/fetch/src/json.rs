@@ -10,11 +10,11 @@ use crate::bytes::{Chunk, decode, from_base64};
 #[wasm_bindgen(module = "/js/json.js")]
 extern "C" {
     /// Any value but null and undefined.
-    pub(crate) type Present;
+    pub(crate) type NonNullish;
 
     fn intern(slot: usize, name: &str);
     fn kind(value: &JsValue) -> u8;
-    fn field(value: &JsValue, slot: usize) -> Option<Present>;
+    fn field(value: &JsValue, slot: usize) -> Option<NonNullish>;
     fn entry(value: &JsValue, key: &JsValue) -> JsValue;
     fn set(target: &JsValue, slot: usize, value: &JsValue);
     fn insert(target: &JsValue, key: &JsValue, value: &JsValue);

@@ -11,7 +11,7 @@ impl Fetch {
         // The browser's flag is only a hint: localhost answers with the Wi-Fi off.
         if is_write(request)
             && io::is_offline()
-            && let Some(ping) = self.relay_ping().or_else(|| self.ping_like(request))
+            && let Some(ping) = self.relay_ping().or_else(|| self.ping_before(request))
             && self.attempt(&ping, false).await.is_err()
         {
             return Err(error!(Network, "This device is offline, so the request was not sent."));

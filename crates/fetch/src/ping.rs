@@ -22,7 +22,7 @@ impl Fetch {
 
     /// An MCP `ping` with the address and credential of `write`, if that is an MCP request. Any
     /// answer will do, so it serves for revisions that have no `ping` too.
-    pub(crate) fn ping_like(&self, write: &Request<JsJson>) -> Option<Request<JsJson>> {
+    pub(crate) fn ping_before(&self, write: &Request<JsJson>) -> Option<Request<JsJson>> {
         write.headers.field("mcp-protocol-version")?;
         let method = write.headers.field("mcp-method").map(|_| JsJson::string("ping"));
         let body = [r#"{"jsonrpc":"2.0","method":"ping","id":""#, &random_id(self), r#""}"#].concat();

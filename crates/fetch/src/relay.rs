@@ -32,9 +32,9 @@ impl Fetch {
             let response =
                 self.ask_relay(&relay, "relay-collect", write_id).await.map_err(mention_offline)?;
             match response.header("relay-held").as_deref() {
-                Some("outcome") => {
-                    Ok(unless_verdict(response).await?.map_or_else(Collected::Failure, Collected::Reply))
-                }
+                Some("outcome") => Ok(response_or_relay_error(response)
+                    .await?
+                    .map_or_else(Collected::Failure, Collected::Reply)),
                 Some("nothing") => {
                     response.release();
                     Ok(Collected::Nothing)
@@ -68,12 +68,12 @@ fn post(headers: JsJson) -> JsJson {
     JsJson::object().with_text("method", "POST").with("headers", headers)
 }
 
-/// The server's response, or the relay's verdict in its place. The outer error is a verdict that broke off.
-pub(crate) async fn unless_verdict(mut response: FetchResponse) -> Result<Result<FetchResponse>> {
-    let Some(verdict) = response.header("relay-error") else { return Ok(Ok(response)) };
+/// The server's response, or the relay's own error in its place. The outer error means that its text broke off.
+pub(crate) async fn response_or_relay_error(mut response: FetchResponse) -> Result<Result<FetchResponse>> {
+    let Some(kind) = response.header("relay-error") else { return Ok(Ok(response)) };
     let explanation = JsJson::from_utf8(response.chunk().await?.as_slice()).to_plain_text();
     let code = if response.status() >= 500 { Code::Network } else { Code::InvalidInput };
     let mut error = Error::new(code, explanation.trim());
-    error.outcome_unknown = verdict != "refused";
+    error.outcome_unknown = kind != "refused";
     Ok(Err(error))
 }

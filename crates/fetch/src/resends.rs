@@ -15,8 +15,8 @@ use crate::{Fetch, FetchResponse, JsJson, io};
 
 const LENGTH_REQUIRED: u16 = 411;
 /// How long other writes wait for the first one's ping, and how often they look.
-const PING_PATIENCE: Millis = 5_000;
-const LOOK_EVERY: Millis = 20;
+const PING_TIMEOUT: Millis = 5_000;
+const PING_POLL_INTERVAL: Millis = 20;
 
 /// Whether this runtime sends a request again by itself, unless its body is a stream.
 pub fn runtime_resends() -> bool {
@@ -35,7 +35,7 @@ impl StreamSupport {
         self.by_origin.borrow().as_ref()?.entry(&Json::string(origin(&request.url)))?.to_bool()
     }
 
-    fn note(&self, request: &Request<JsJson>, takes_streams: Option<bool>) {
+    fn record(&self, request: &Request<JsJson>, takes_streams: Option<bool>) {
         let known = takes_streams.map_or_else(Json::null, Json::boolean);
         let mut by_origin = self.by_origin.borrow_mut();
         by_origin.get_or_insert_with(Json::object).insert(&Json::string(origin(&request.url)), known);
@@ -48,16 +48,16 @@ impl Fetch {
             if !is_write(request) {
                 return self.try_streaming(request, None).await;
             }
-            self.learn_by_ping(request).await?;
+            self.probe_streaming_by_ping(request).await?;
         }
         if request.body.is_some() && is_write(request) && self.0.streams.of(request) == Some(true) {
             // The network may have changed to one without HTTP/2, so a failure puts streams in doubt.
             let response =
-                self.attempt(request, true).await.inspect_err(|_| self.0.streams.note(request, None))?;
+                self.attempt(request, true).await.inspect_err(|_| self.0.streams.record(request, None))?;
             if response.status() != LENGTH_REQUIRED {
                 return Ok(response);
             }
-            self.0.streams.note(request, Some(false));
+            self.0.streams.record(request, Some(false));
         }
         self.attempt(request, false).await
     }
@@ -73,9 +73,13 @@ impl Fetch {
             && (io::is_deno() || is_secure() && io::can_stream_requests())
     }
 
-    /// Sends a request that is safe to repeat as a stream, and as text if that fails. `if_alike` is
+    /// Sends a request that is safe to repeat as a stream, and as text if that fails. `if_both_refused` is
     /// what to conclude when the server turns both away in the same manner.
-    async fn try_streaming(&self, safe: &Request<JsJson>, if_alike: Option<bool>) -> Result<FetchResponse> {
+    async fn try_streaming(
+        &self,
+        safe: &Request<JsJson>,
+        if_both_refused: Option<bool>,
+    ) -> Result<FetchResponse> {
         let streamed = self.attempt(safe, true).await.ok();
         let streamed_status = streamed.as_ref().map(Response::status);
         let response = match streamed.filter(|response| matches!(response.status(), 200..300 | 429)) {
@@ -84,27 +88,27 @@ impl Fetch {
         };
         let learnt = match (streamed_status, response.status()) {
             (Some(200..300), _) => Some(true),
-            (Some(streamed), as_text) if streamed == as_text => if_alike,
+            (Some(streamed), as_text) if streamed == as_text => if_both_refused,
             (_, 429 | 500..) => None,
             (Some(400..500), _) => Some(false),
             // A stale connection or a passing fault must not turn the protection off.
             (_, as_text) => Some(self.attempt(safe, true).await.is_ok_and(|again| again.status() == as_text)),
         };
-        self.0.streams.note(safe, self.0.streams.of(safe).or(learnt));
+        self.0.streams.record(safe, self.0.streams.of(safe).or(learnt));
         Ok(response)
     }
 
     /// For a write that no handshake went before, as after `resume`. An error means that it was not sent.
-    async fn learn_by_ping(&self, write: &Request<JsJson>) -> Result<()> {
-        let Some(ping) = self.ping_like(write) else { return Ok(()) };
+    async fn probe_streaming_by_ping(&self, write: &Request<JsJson>) -> Result<()> {
+        let Some(ping) = self.ping_before(write) else { return Ok(()) };
         let streams = &self.0.streams;
         while streams.of(write).is_none() && self.now() < streams.pinging_until.get() {
-            self.sleep(LOOK_EVERY).await;
+            self.sleep(PING_POLL_INTERVAL).await;
         }
         if streams.of(write).is_some() {
             return Ok(());
         }
-        streams.pinging_until.set(self.now() + PING_PATIENCE);
+        streams.pinging_until.set(self.now() + PING_TIMEOUT);
         let outcome = self.try_streaming(&ping, Some(true)).await;
         streams.pinging_until.set(0);
         let mut error = match outcome {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::polling::{Poll, too_late};
+use super::polling::{Poll, wait_timed_out};
 use super::results::Turn;
 use super::tools::{GetSession, InvokeAgent};
 use super::{Endue, Input, Status, Tool, WaitOptions};
@@ -60,14 +60,14 @@ impl<H: Host> Endue<H> {
             }
             None => None,
         };
-        let departure = Rc::new(Departure { options: options.clone(), has_left: Cell::new(false) });
+        let tracker = Rc::new(SendTracker { options: options.clone(), has_left: Cell::new(false) });
         let call_options = CallOptions {
             timeout_ms: options.timeout_ms.filter(|timeout| *timeout < LONGEST_INVOKE),
             on_wait: options
                 .on_status
                 .clone()
                 .map(|on_status| Rc::new(move |wait| on_status(Status::Paced(wait))) as _),
-            journal: Some(departure.clone()),
+            journal: Some(tracker.clone()),
             ..CallOptions::default()
         };
         let session_id = question.text("session_id");
@@ -75,9 +75,9 @@ impl<H: Host> Endue<H> {
         let Some(timeout) = options.timeout_ms else { return invoked.await };
         // The call's own timer stands still while it waits for a rate limit.
         within(self.client.host(), timeout, invoked, || {
-            let mut error = match departure.has_left.get() {
-                true => too_late(timeout).with_unknown_outcome(),
-                false => too_late(timeout).advise("The question was not sent."),
+            let mut error = match tracker.has_left.get() {
+                true => wait_timed_out(timeout).with_unknown_outcome(),
+                false => wait_timed_out(timeout).advise("The question was not sent."),
             };
             error.session_id = session_id;
             error
@@ -128,12 +128,12 @@ impl<H: Host> Endue<H> {
 }
 
 /// Notes whether a question is with Endue, and tells the caller when it leaves.
-struct Departure<J> {
+struct SendTracker<J> {
     options: WaitOptions<J>,
     has_left: Cell<bool>,
 }
 
-impl<J> Journal for Departure<J> {
+impl<J> Journal for SendTracker<J> {
     fn sending(&self) -> LocalFuture<'_, Result<Option<String>>> {
         Box::pin(async {
             let write_id = match &self.options.journal {

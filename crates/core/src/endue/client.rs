@@ -22,7 +22,7 @@ const QUOTA_RATE: Rate = Rate::per_minute(10);
 
 const SERVICE: Service = Service {
     protocol: Protocol::Revision(Revision::V2025_06_18),
-    plain_calls: true,
+    skips_optional_messages: true,
     effect_by_name: None,
     key_advice: "Make a new one in Endue, under Settings > Account > MCP connection.",
 };
@@ -110,7 +110,7 @@ impl<H: Host> Endue<H> {
         let quota = spec
             .quota_per
             .map(|field| self.quota([field, &arguments.text(field).unwrap_or_default()].concat()));
-        let mut call = self.client.begin("tools/call", spec.effect, options);
+        let mut call = self.client.new_call("tools/call", spec.effect, options);
         call.quota = quota.as_deref();
         let outcome = self.client.call_tool(call, &name, &arguments).await;
         outcome.map_err(|error| explain(error, spec, &arguments, self.client.credential_kind()))

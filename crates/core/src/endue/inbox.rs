@@ -81,7 +81,7 @@ impl<H: Host> Inbox<H> {
             let options = WaitOptions::default();
             let page = self
                 .endue
-                .read_patiently(ListInbox::SPEC, &self.arguments, Priority::Background, &options)
+                .read_through_outage(ListInbox::SPEC, &self.arguments, Priority::Background, &options)
                 .await?;
             self.open(&page)?;
         }

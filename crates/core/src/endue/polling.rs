@@ -7,7 +7,7 @@ use super::results::Work;
 use super::tools::GetWorkStatus;
 use super::{Endue, Input, Spec, Tool};
 use crate::mcp::{Journal, Listener};
-use crate::time::{Priority, spoken, within};
+use crate::time::{Priority, format_duration, within};
 use crate::{CallOptions, Code, Error, Host, Json, LocalFuture, Millis, Result, Slots, error};
 
 const FIRST_INTERVAL: Millis = 250;
@@ -106,7 +106,7 @@ impl<H: Host> Endue<H> {
                         interval = (interval * 3 / 2).min(LONGEST_INTERVAL);
                         priority = Priority::Background;
                     }
-                    let result = self.read_patiently(spec, &arguments, priority, options).await?;
+                    let result = self.read_through_outage(spec, &arguments, priority, options).await?;
                     let status = result.text("status");
                     if status.is_none() {
                         return Err(error!(InvalidResponse, "The result of {} has no status.", spec.name)
@@ -122,7 +122,8 @@ impl<H: Host> Endue<H> {
                 }
             };
             let Some(timeout) = options.timeout_ms else { return polling.await };
-            within(self.client.host(), timeout.saturating_sub(elapsed), polling, || too_late(timeout)).await
+            within(self.client.host(), timeout.saturating_sub(elapsed), polling, || wait_timed_out(timeout))
+                .await
         })
     }
 
@@ -135,7 +136,7 @@ impl<H: Host> Endue<H> {
     }
 
     /// A read that outlasts a short outage.
-    pub(super) async fn read_patiently(
+    pub(super) async fn read_through_outage(
         &self,
         spec: &'static Spec,
         arguments: &H::Json,
@@ -164,8 +165,8 @@ impl<H: Host> Endue<H> {
     }
 }
 
-pub(super) fn too_late(timeout: Millis) -> Error {
-    error!(Timeout, "It had not ended after {} (timeoutMs).", spoken(timeout))
+pub(super) fn wait_timed_out(timeout: Millis) -> Error {
+    error!(Timeout, "It had not ended after {} (timeoutMs).", format_duration(timeout))
 }
 
 struct Poller<'a>(&'a Cell<u64>);

@@ -55,7 +55,7 @@ impl Key {
             ));
         }
         if text.trim_start().starts_with("ssh-") {
-            return Err(pem::is_public());
+            return Err(pem::public_key_given());
         }
         // A JWK may come with a byte order mark, a comment or a code fence around it.
         let object =
@@ -77,7 +77,7 @@ impl Key {
     /// Reads a private JWK.
     pub fn from_jwk(jwk: &Value) -> Result<Self> {
         check_key_type(jwk)?;
-        let seed = Zeroizing::new(jwk_bytes(jwk, "d").ok_or_else(pem::is_public)??);
+        let seed = Zeroizing::new(jwk_bytes(jwk, "d").ok_or_else(pem::public_key_given)??);
         let key = Self::from_seed(&seed);
         if jwk_bytes(jwk, "x").transpose()?.is_some_and(|public| public != key.0.verifying_key().to_bytes()) {
             return Err(error!(
@@ -170,9 +170,9 @@ impl PublicKey {
 fn check_key_type(jwk: &Value) -> Result<()> {
     match (jwk.text("kty").as_deref(), jwk.text("crv").as_deref()) {
         (Some("OKP"), Some("Ed25519")) => Ok(()),
-        (Some("RSA"), _) => Err(pem::is_other_kind("an RSA")),
-        (Some("EC"), _) => Err(pem::is_other_kind("an elliptic-curve (EC)")),
-        (Some("OKP"), Some("X25519")) => Err(pem::is_other_kind("an X25519")),
+        (Some("RSA"), _) => Err(pem::wrong_kind_of_key("an RSA")),
+        (Some("EC"), _) => Err(pem::wrong_kind_of_key("an elliptic-curve (EC)")),
+        (Some("OKP"), Some("X25519")) => Err(pem::wrong_kind_of_key("an X25519")),
         (Some(_), _) => {
             Err(error!(InvalidInput, r#"The JWK must have exactly "kty": "OKP" and "crv": "Ed25519"."#))
         }

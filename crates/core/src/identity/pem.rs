@@ -12,11 +12,11 @@ const MAKE_ONE: &str = "Make an Ed25519 key with: openssl genpkey -algorithm ed2
 /// The DER that comes before the seed in version 1, which every tool reads.
 const PKCS8_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
 
-pub(super) fn is_public() -> Error {
+pub(super) fn public_key_given() -> Error {
     error!(InvalidInput, "This is a public key, which cannot sign. Give the private key that belongs to it.")
 }
 
-pub(super) fn is_other_kind(kind: &str) -> Error {
+pub(super) fn wrong_kind_of_key(kind: &str) -> Error {
     error!(InvalidInput, "This is {kind} key, and Endue takes only Ed25519. {MAKE_ONE}")
 }
 
@@ -36,12 +36,12 @@ pub(super) fn read(text: &str) -> Result<SigningKey> {
                     "This key is encrypted. Decrypt it first, with: openssl pkey -in KEY.pem"
                 )
             }
-            () if has("RSA PRIVATE") => is_other_kind("an RSA"),
-            () if has("EC P") => is_other_kind("an elliptic-curve (EC)"),
+            () if has("RSA PRIVATE") => wrong_kind_of_key("an RSA"),
+            () if has("EC P") => wrong_kind_of_key("an elliptic-curve (EC)"),
             () if has("OPENSSH") => {
                 error!(InvalidInput, "This key is in OpenSSH's format, not PKCS#8. {MAKE_ONE}")
             }
-            () if text.contains("PUBLIC KEY") || has("CERTIFICATE") => is_public(),
+            () if text.contains("PUBLIC KEY") || has("CERTIFICATE") => public_key_given(),
             () => error!(InvalidInput, "This PEM file holds no private key. {MAKE_ONE}"),
         });
     };
@@ -60,7 +60,7 @@ pub(super) fn read(text: &str) -> Result<SigningKey> {
     let der = Zeroizing::new(STANDARD.decode(base64.as_bytes()).map_err(|_| damaged())?);
     let info = PrivateKeyInfoRef::try_from(der.as_slice()).map_err(|_| damaged())?;
     if info.algorithm.oid != ALGORITHM_OID {
-        return Err(is_other_kind(match info.algorithm.oid.to_string().as_str() {
+        return Err(wrong_kind_of_key(match info.algorithm.oid.to_string().as_str() {
             "1.2.840.113549.1.1.1" | "1.2.840.113549.1.1.10" => "an RSA",
             "1.2.840.10045.2.1" => "an elliptic-curve (EC)",
             "1.3.101.110" => "an X25519",

@@ -9,7 +9,7 @@ use super::{Identity, canonicalize};
 use crate::auth::is_token;
 use crate::host::Response;
 use crate::http::{Fetched, challenge_parameter, host_name, limit_reset, origin, retry_after, web_url};
-use crate::time::{Turns, iso_time, renewal_time};
+use crate::time::{SingleFlight, iso_time, renewal_time};
 use crate::{Credential, CredentialKind, Host, Json, LocalFuture, Millis, Refusal, Result, error};
 
 const ROUTE: &str = "/api/v1/agent-registry/anp/auth";
@@ -45,7 +45,7 @@ pub struct DidSignIn<H: Host> {
     token: RefCell<Option<Token>>,
     /// Which form of the key id Endue wants is not documented. This is the one that worked.
     by_fragment: Cell<Option<bool>>,
-    signing_in: Turns,
+    signing_in: SingleFlight,
 }
 
 struct Token {
@@ -72,7 +72,7 @@ impl<H: Host> DidSignIn<H> {
             identity,
             token: RefCell::default(),
             by_fragment: Cell::new(None),
-            signing_in: Turns::default(),
+            signing_in: SingleFlight::default(),
         })
     }
 
@@ -186,7 +186,7 @@ impl<H: Host> Credential<H::Json> for DidSignIn<H> {
                     None => self.sign_in().await,
                 }
             };
-            self.signing_in.take(&self.host, SIGN_IN_LEASE, sign_in).await.map(Some)
+            self.signing_in.run(&self.host, SIGN_IN_LEASE, sign_in).await.map(Some)
         })
     }
 

@@ -19,7 +19,7 @@ fn park_halves(json: &str) -> String {
         (FIRST_HALF..AFTER_HALVES).contains(&unit).then_some(unit)
     };
     let (mut parked, mut rest) = (Vec::new(), json);
-    // Cutting at each half lets `mend` put the whole pairs together again.
+    // Cutting at each half lets `join_pairing_halves` put the whole pairs together again.
     while let Some((plain, escape)) = rest.find('\\').and_then(|at| rest.split_at_checked(at)) {
         let half = half_at(escape).and_then(|unit| char::from_u32(unit - FIRST_HALF + PARKED_HALVES));
         let length = if half.is_some() { 6 } else { 2 };
@@ -28,11 +28,11 @@ fn park_halves(json: &str) -> String {
         rest = after;
     }
     parked.push(rest.into());
-    mend(parked.iter().map(String::as_str), "")
+    join_pairing_halves(parked.iter().map(String::as_str), "")
 }
 
 /// Joins pieces of text, pairing the halves that meet at a seam.
-fn mend<'a>(pieces: impl Iterator<Item = &'a str>, separator: &str) -> String {
+fn join_pairing_halves<'a>(pieces: impl Iterator<Item = &'a str>, separator: &str) -> String {
     let mut joined = String::new();
     for (index, piece) in pieces.enumerate() {
         joined.push_str(if index == 0 { "" } else { separator });
@@ -177,7 +177,7 @@ impl Json for Value {
     }
 
     fn join(&self, separator: &'static str) -> Self {
-        mend(self.as_array().into_iter().flatten().filter_map(Value::as_str), separator).into()
+        join_pairing_halves(self.as_array().into_iter().flatten().filter_map(Value::as_str), separator).into()
     }
 
     fn contains(&self, needle: &str) -> bool {

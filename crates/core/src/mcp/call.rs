@@ -102,7 +102,7 @@ impl Timer {
     }
 
     /// How long the call may queue behind others: a burst outlasts the default timeout by design.
-    pub fn patience(&self) -> Millis {
+    pub fn queue_timeout(&self) -> Millis {
         self.chosen.unwrap_or(DEFAULT_TIMEOUT * CEILING_IN_TIMEOUTS)
     }
 

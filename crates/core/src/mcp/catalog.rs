@@ -47,7 +47,7 @@ impl<J> Default for Catalog<J> {
 impl<H: Host> Client<H> {
     /// Every page of a list, as one array.
     pub async fn list(&self, list: List, options: &CallOptions<H::Json>) -> Result<H::Json> {
-        let generation = self.0.catalog.borrow().generation;
+        let generation = self.shared.catalog.borrow().generation;
         let (method, paging) = list.method_and_paging();
         let (client, options) = (self.clone(), options.clone());
         let pages = Pages::<H::Json>::new(paging, Json::object(), move |params| {
@@ -100,7 +100,7 @@ impl<H: Host> Client<H> {
             by_name.insert(&name, tool.clone());
             usable.push(tool);
         }
-        let mut catalog = self.0.catalog.borrow_mut();
+        let mut catalog = self.shared.catalog.borrow_mut();
         if catalog.generation == generation {
             *catalog = Catalog { tools: Some(by_name), mirrored: is_modern.then_some(mirrored), generation };
         }
@@ -108,7 +108,7 @@ impl<H: Host> Client<H> {
     }
 
     pub(super) fn forget_tools(&self) {
-        self.0
+        self.shared
             .catalog
             .replace_with(|old| Catalog { generation: old.generation.wrapping_add(1), ..Catalog::default() });
     }

@@ -11,15 +11,18 @@ use super::session::Session;
 use super::{CallOptions, Config, Effect, Revision, Service};
 use crate::host::Response;
 use crate::http::{is_header_name, is_header_value, web_url};
-use crate::time::{Pacer, Rate, Turns, spoken};
+use crate::time::{Pacer, Rate, SingleFlight, format_duration};
 use crate::{CredentialKind, Host, Json, Millis, Result, error};
 
 /// How long a message that nobody waits for, such as a cancellation, may take.
-pub(super) const COURTESY_TIMEOUT: Millis = 3_000;
+pub(super) const BEST_EFFORT_TIMEOUT: Millis = 3_000;
 
 /// A connection to an MCP server. Clones share it.
 #[derive(Clone)]
-pub struct Client<H: Host>(pub(super) Rc<Shared<H>>, pub(super) Option<Rc<ScopeHeader>>);
+pub struct Client<H: Host> {
+    pub(super) shared: Rc<Shared<H>>,
+    pub(super) scope: Option<Rc<ScopeHeader>>,
+}
 
 /// A header that says on whose behalf a handle acts. It is no secret.
 type ScopeHeader = (&'static str, String);
@@ -35,7 +38,7 @@ pub(super) struct Shared<H: Host> {
     pub last_exchange: Cell<u64>,
     /// For each of the server's questions that is being answered, the requests that may be waiting on it.
     pub open_questions: RefCell<Slab<Range<u64>>>,
-    pub handshaking: Turns,
+    pub handshaking: SingleFlight,
     pub pacer: Pacer,
     pub closing: Closing,
 }
@@ -68,34 +71,33 @@ impl<H: Host> Client<H> {
                 return Err(error!(InvalidInput, "The header {name} must be plain ASCII on one line."));
             }
         }
-        Ok(Self(
-            Rc::new(Shared {
+        Ok(Self {
+            shared: Rc::new(Shared {
                 pacer: Pacer::new(config.rate_limit).after(&config.recent_requests),
                 session: RefCell::new(Rc::new(Session::new(Revision::V2025_11_25, None, &Json::object()))),
                 catalog: RefCell::default(),
-
                 last_token: RefCell::default(),
                 last_id: Cell::new(0),
                 last_exchange: Cell::new(0),
                 open_questions: RefCell::default(),
-                handshaking: Turns::default(),
+                handshaking: SingleFlight::default(),
                 closing: Closing::default(),
                 host,
                 config,
                 service,
             }),
-            None,
-        ))
+            scope: None,
+        })
     }
 
     /// The host that this client runs on.
     pub fn host(&self) -> &H {
-        &self.0.host
+        &self.shared.host
     }
 
     /// The endpoint, normalised.
     pub fn url(&self) -> &str {
-        &self.0.config.url
+        &self.shared.config.url
     }
 
     /// The revision in use.
@@ -110,38 +112,38 @@ impl<H: Host> Client<H> {
 
     /// The limit that requests are paced to.
     pub fn rate_limit(&self) -> Option<Rate> {
-        self.0.config.rate_limit
+        self.shared.config.rate_limit
     }
 
     /// How many more requests can be sent at once within that limit.
     pub fn remaining_requests(&self) -> Option<usize> {
-        self.0.pacer.remaining(self.0.host.now())
+        self.shared.pacer.remaining(self.shared.host.now())
     }
 
     /// The kind of credential in use.
     pub fn credential_kind(&self) -> Option<CredentialKind> {
-        self.0.config.auth.kind()
+        self.shared.config.auth.kind()
     }
 
     /// Plain JSON, with no credential in it, from which [`Config::resume`] skips the handshake.
     pub fn snapshot(&self) -> H::Json {
-        let mirrored = self.0.catalog.borrow().mirrored.clone();
+        let mirrored = self.shared.catalog.borrow().mirrored.clone();
         self.session().snapshot(self.url()).with_some("mirrored", mirrored)
     }
 
     /// Fails every call under way with `closed`, and ends the server's session if there is one.
     pub async fn close(&self) {
-        if self.0.closing.is_closed() {
+        if self.shared.closing.is_closed() {
             return;
         }
-        self.0.closing.close();
+        self.shared.closing.close();
         let session = self.session();
         if session.id.is_some() {
-            let options = CallOptions { timeout_ms: Some(COURTESY_TIMEOUT), ..CallOptions::default() };
-            let call = self.begin("", Effect::Idempotent, &options);
-            let farewell = self.exchange(&call, Some(&session), "DELETE", None);
+            let options = CallOptions { timeout_ms: Some(BEST_EFFORT_TIMEOUT), ..CallOptions::default() };
+            let call = self.new_call("", Effect::Idempotent, &options);
+            let ending = self.exchange(&call, Some(&session), "DELETE", None);
             // The session expires by itself if the server cannot be told.
-            if let Ok(response) = self.timed(&call, farewell).await {
+            if let Ok(response) = self.timed(&call, ending).await {
                 response.release();
             }
         }
@@ -150,7 +152,7 @@ impl<H: Host> Client<H> {
     /// Waits, unless the client is closed first.
     pub(crate) async fn pause(&self, duration: Millis) -> Result<()> {
         self.unless_closed(async {
-            self.0.host.sleep(duration).await;
+            self.shared.host.sleep(duration).await;
             Ok(())
         })
         .await
@@ -160,31 +162,31 @@ impl<H: Host> Client<H> {
         &self,
         work: impl Future<Output = Result<T>>,
     ) -> impl Future<Output = Result<T>> {
-        self.0.closing.unless_closed(work)
+        self.shared.closing.unless_closed(work)
     }
 
     /// A handle on the same connection that sends this header. Calls under way keep their own.
     pub(crate) fn scoped(&self, header: Option<ScopeHeader>) -> Self {
         self.forget_tools();
-        Self(self.0.clone(), header.map(Rc::new))
+        Self { shared: self.shared.clone(), scope: header.map(Rc::new) }
     }
 
-    pub(crate) fn begin<'a>(
+    pub(crate) fn new_call<'a>(
         &self,
         method: &'a str,
         effect: Effect,
         options: &'a CallOptions<H::Json>,
     ) -> Call<'a, H::Json> {
-        Call::new(method, effect, options, self.0.config.timeout_ms)
+        Call::new(method, effect, options, self.shared.config.timeout_ms)
     }
 
     pub(super) fn session(&self) -> Rc<Session<H::Json>> {
-        self.0.session.borrow().clone()
+        self.shared.session.borrow().clone()
     }
 
     pub(super) fn next_id(&self) -> u64 {
-        self.0.last_id.set(self.0.last_id.get() + 1);
-        self.0.last_id.get()
+        self.shared.last_id.set(self.shared.last_id.get() + 1);
+        self.shared.last_id.get()
     }
 
     /// Runs `work` until the call's timer runs out.
@@ -198,16 +200,17 @@ impl<H: Host> Client<H> {
 
     async fn timeout(&self, call: &Call<'_, H::Json>) -> crate::Error {
         loop {
-            let now = self.0.host.now();
-            if self.0.open_questions.borrow().iter().any(|(_, waiting)| waiting.contains(&call.id.get())) {
+            let now = self.shared.host.now();
+            if self.shared.open_questions.borrow().iter().any(|(_, waiting)| waiting.contains(&call.id.get()))
+            {
                 call.timer.start(now);
             }
             match call.timer.left(now) {
                 0 => break,
-                left => self.0.host.sleep(left).await,
+                left => self.shared.host.sleep(left).await,
             }
         }
-        let timeout = spoken(call.timer.timeout());
+        let timeout = format_duration(call.timer.timeout());
         error!(Timeout, "The server did not answer {} in time (timeoutMs is {timeout}).", call.method)
     }
 }

@@ -69,7 +69,7 @@ impl<J> Config<J> {
 pub(crate) struct Service {
     pub protocol: Protocol,
     /// The server has no use for progress tokens or cancellations, and counts every request.
-    pub plain_calls: bool,
+    pub skips_optional_messages: bool,
     /// What a tool's name says of its effect, and whether it is destructive.
     pub effect_by_name: Option<fn(&str) -> (Effect, bool)>,
     /// What to do about a refused API key.
@@ -79,7 +79,7 @@ pub(crate) struct Service {
 impl Service {
     pub const UNKNOWN: Self = Self {
         protocol: Protocol::Auto,
-        plain_calls: false,
+        skips_optional_messages: false,
         effect_by_name: None,
         key_advice: "Check that it is whole, current, and meant for this server.",
     };

@@ -1,8 +1,8 @@
 //! One HTTP exchange: its headers, its place in the rate limit, and its credential.
 
+use super::recovery::{RecoveryCounts, failed_sign_in};
 use super::request::Outgoing;
 use super::session::Session;
-use super::setbacks::{Setbacks, failed_sign_in};
 use super::{Call, Client, Effect};
 use crate::auth::is_token;
 use crate::host::{Request, Response};
@@ -21,7 +21,7 @@ impl<H: Host> Client<H> {
     ) -> LocalFuture<'a, Result<H::Response>> {
         Box::pin(async move {
             let mut request = self.prepare(call, session, method, body)?;
-            let mut setbacks = Setbacks::default();
+            let mut recoveries = RecoveryCounts::default();
             loop {
                 let permits = self.pace(call).await?;
                 let token = self.token(call).await?;
@@ -29,13 +29,13 @@ impl<H: Host> Client<H> {
                     call.timer.stop();
                     request.write_id = journal.sending().await?;
                 }
-                let now = self.0.host.now();
+                let now = self.shared.host.now();
                 permits.into_iter().flatten().for_each(|permit| permit.spend(now));
                 let response = self.send(call, &mut request, token.as_deref(), body).await?;
                 if is_success(response.status()) {
                     return Ok(response);
                 }
-                self.overcome(call, &mut request, response, token, &mut setbacks).await?;
+                self.recover_from_status(call, &mut request, response, token, &mut recoveries).await?;
             }
         })
     }
@@ -49,10 +49,10 @@ impl<H: Host> Client<H> {
     ) -> Result<Request<H::Json>> {
         let mut headers = H::Json::object();
         let own = body.map_or(&call.headers, |body| &body.headers);
-        for (name, value) in self.0.config.headers.iter().chain(own) {
+        for (name, value) in self.shared.config.headers.iter().chain(own) {
             headers.insert(&Json::string(name), Json::string(value));
         }
-        if let Some((name, value)) = self.1.as_deref() {
+        if let Some((name, value)) = self.scope.as_deref() {
             headers.set(name, Json::string(value));
         }
         if let Some(session) = session {
@@ -85,9 +85,11 @@ impl<H: Host> Client<H> {
         call.timer.stop();
         let on_wait = |wait| self.announce_wait(call, "pacing", wait);
         let mut permits = [None, None];
-        for (permit, pacer) in permits.iter_mut().zip(call.quota.into_iter().chain([&self.0.pacer])) {
+        for (permit, pacer) in permits.iter_mut().zip(call.quota.into_iter().chain([&self.shared.pacer])) {
             *permit = Some(
-                pacer.admit(&self.0.host, call.options.priority, call.timer.patience(), &on_wait).await?,
+                pacer
+                    .admit(&self.shared.host, call.options.priority, call.timer.queue_timeout(), &on_wait)
+                    .await?,
             );
         }
         Ok(permits)
@@ -101,7 +103,7 @@ impl<H: Host> Client<H> {
     }
 
     async fn token(&self, call: &Call<'_, H::Json>) -> Result<Option<String>> {
-        let token = match &self.0.config.auth {
+        let token = match &self.shared.config.auth {
             Auth::None => None,
             Auth::ApiKey(key) => Some(key.expose().into()),
             Auth::Credential(credential) => {
@@ -112,7 +114,7 @@ impl<H: Host> Client<H> {
         if token.as_deref().is_some_and(|token| !is_token(token)) {
             return Err(error!(InvalidInput, "The token is empty, or is not plain ASCII without spaces."));
         }
-        self.0.last_token.replace(token.clone());
+        self.shared.last_token.replace(token.clone());
         Ok(token)
     }
 
@@ -120,7 +122,7 @@ impl<H: Host> Client<H> {
     pub(super) fn time_sign_in(&self, call: &Call<'_, H::Json>) {
         match self.credential_kind() {
             Some(CredentialKind::OAuth) => call.timer.stop(),
-            _ => call.timer.start(self.0.host.now()),
+            _ => call.timer.start(self.shared.host.now()),
         }
     }
 
@@ -131,7 +133,7 @@ impl<H: Host> Client<H> {
         token: Option<&str>,
         body: Option<&Outgoing<H::Json>>,
     ) -> Result<H::Response> {
-        match (token, &self.0.config.auth) {
+        match (token, &self.shared.config.auth) {
             (None, _) => {}
             (Some(token), Auth::ApiKey(key)) if key.header == KeyHeader::XApiKey => {
                 request.headers.set("x-api-key", Json::string(token));
@@ -140,7 +142,7 @@ impl<H: Host> Client<H> {
                 request.headers.set("authorization", Json::string(&["Bearer ", token].concat()))
             }
         }
-        let host = &self.0.host;
+        let host = &self.shared.host;
         let sent_at = host.now();
         let exchange = self.trace_request(request, body.map(|body| &body.message));
         call.timer.start(sent_at);
@@ -155,7 +157,7 @@ impl<H: Host> Client<H> {
             && response.header("x-ratelimit-remaining").as_deref() == Some("0")
             && let Some(reset) = limit_reset(&response, host.now()).filter(|reset| *reset <= rate.window_ms)
         {
-            self.0.pacer.hold_until(host.now() + reset);
+            self.shared.pacer.hold_until(host.now() + reset);
         }
         Ok(response)
     }

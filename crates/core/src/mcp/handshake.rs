@@ -10,23 +10,23 @@ const UNSUPPORTED_REVISION: i32 = -32022;
 
 impl<H: Host> Client<H> {
     pub(crate) async fn open(&self) -> Result<()> {
-        let snapshot = self.0.config.resume.as_ref();
+        let snapshot = self.shared.config.resume.as_ref();
         let Some(session) = snapshot.and_then(|snapshot| Session::resume(snapshot, self.url())) else {
             return Box::pin(self.handshake()).await;
         };
         if session.id.is_some() {
             // Ids may not repeat within a session, and others may be using this one.
             let mut random = [0; 4];
-            self.0.host.fill_random(&mut random);
-            self.0.last_id.set((u32::from_le_bytes(random) / 4).into());
+            self.shared.host.fill_random(&mut random);
+            self.shared.last_id.set((u32::from_le_bytes(random) / 4).into());
         }
-        self.0.catalog.borrow_mut().mirrored = snapshot.and_then(|snapshot| snapshot.field("mirrored"));
+        self.shared.catalog.borrow_mut().mirrored = snapshot.and_then(|snapshot| snapshot.field("mirrored"));
         self.adopt(Rc::new(session));
         Ok(())
     }
 
     /// Replaces a session that the server has rejected, once for all the calls that found it so.
-    pub(super) async fn renew(&self, rejected: &Rc<Session<H::Json>>, lease: u64) -> Result<()> {
+    pub(super) async fn renew_session(&self, rejected: &Rc<Session<H::Json>>, lease: u64) -> Result<()> {
         let renewal = async {
             if Rc::ptr_eq(rejected, &self.session()) {
                 self.handshake().await?;
@@ -34,11 +34,11 @@ impl<H: Host> Client<H> {
             }
             Ok(())
         };
-        self.0.handshaking.take(&self.0.host, lease, renewal).await
+        self.shared.handshaking.run(&self.shared.host, lease, renewal).await
     }
 
     async fn handshake(&self) -> Result<()> {
-        let session = match self.0.config.protocol.unwrap_or(self.0.service.protocol) {
+        let session = match self.shared.config.protocol.unwrap_or(self.shared.service.protocol) {
             Protocol::Revision(revision) if !revision.is_modern() => self.initialize(revision).await?,
             protocol => match self.discover().await {
                 Err(error) if protocol == Protocol::Auto && self.suggests_legacy(&error) => {
@@ -52,7 +52,7 @@ impl<H: Host> Client<H> {
     }
 
     fn adopt(&self, session: Rc<Session<H::Json>>) {
-        self.0.session.replace(session.clone());
+        self.shared.session.replace(session.clone());
         self.listen(session);
     }
 
@@ -64,12 +64,12 @@ impl<H: Host> Client<H> {
                 .is_some_and(|list| list.items().any(|version| version.to_plain_text() == revision.as_str()))
         };
         let options = CallOptions::default();
-        let call = self.begin("server/discover", Effect::Read, &options);
+        let call = self.new_call("server/discover", Effect::Read, &options);
         let mut asked_before = false;
         loop {
-            match self.greet(&call, Some(&offered), Json::object()).await {
-                Ok((hello, _)) if is_shared(hello.field("supportedVersions")) => {
-                    return Ok(Rc::new(Session::new(revision, None, &hello)));
+            match self.send_in_handshake(&call, Some(&offered), Json::object()).await {
+                Ok((description, _)) if is_shared(description.field("supportedVersions")) => {
+                    return Ok(Rc::new(Session::new(revision, None, &description)));
                 }
                 Ok(_) => {
                     return Err(error!(InvalidResponse, "The server does not speak {}.", revision.as_str()));
@@ -90,7 +90,7 @@ impl<H: Host> Client<H> {
             Code::Rpc | Code::InvalidResponse => true,
             Code::Http => matches!(error.status, Some(400..500)),
             // An older server's preflight refuses the newer headers, and a page is not told why.
-            Code::Network => self.0.host.is_cross_origin(self.url()),
+            Code::Network => self.shared.host.is_cross_origin(self.url()),
             _ => false,
         }
     }
@@ -101,9 +101,9 @@ impl<H: Host> Client<H> {
             .with("capabilities", self.capabilities(offered))
             .with("clientInfo", client_info());
         let options = CallOptions::default();
-        let call = self.begin("initialize", Effect::Read, &options);
-        let (hello, id) = self.greet(&call, None, params).await?;
-        let chosen = hello.text("protocolVersion").unwrap_or_default();
+        let call = self.new_call("initialize", Effect::Read, &options);
+        let (description, id) = self.send_in_handshake(&call, None, params).await?;
+        let chosen = description.text("protocolVersion").unwrap_or_default();
         let revision =
             Revision::parse(&chosen).filter(|revision| !revision.is_modern()).ok_or_else(|| {
                 error!(
@@ -112,19 +112,19 @@ impl<H: Host> Client<H> {
                 )
             })?;
 
-        let session = Rc::new(Session::new(revision, id, &hello));
+        let session = Rc::new(Session::new(revision, id, &description));
         let initialized = super::request::message("notifications/initialized", None);
         if session.id.is_some() {
-            self.tell(&session, initialized, None).await?;
+            self.send_one_way(&session, initialized, None).await?;
         } else {
             // A server without sessions cannot be waiting for this, so the first call need not.
-            self.tell_later(session.clone(), initialized, None);
+            self.send_one_way_in_background(session.clone(), initialized, None);
         }
         Ok(session)
     }
 
     pub(super) fn capabilities(&self, revision: Revision) -> H::Json {
-        let elicitation = self.0.config.on_elicit.as_ref().map(|_| {
+        let elicitation = self.shared.config.on_elicit.as_ref().map(|_| {
             let modes = H::Json::object();
             if revision < Revision::V2025_11_25 {
                 return modes;

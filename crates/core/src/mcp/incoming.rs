@@ -20,7 +20,7 @@ impl<H: Host> Client<H> {
                 .field("progressToken")
                 .is_none_or(|token| token.to_plain_text() == context.id.to_string())
             {
-                context.call.timer.progress(self.0.host.now());
+                context.call.timer.progress(self.shared.host.now());
                 if let Some(on_progress) = &context.call.options.on_progress {
                     on_progress(params);
                 }
@@ -30,7 +30,7 @@ impl<H: Host> Client<H> {
         if method == "notifications/tools/list_changed" {
             self.forget_tools();
         }
-        if let Some(on_notification) = &self.0.config.on_notification {
+        if let Some(on_notification) = &self.shared.config.on_notification {
             on_notification(message);
         }
     }
@@ -40,18 +40,18 @@ impl<H: Host> Client<H> {
         let Some(session) = context.session.filter(|session| !session.revision.is_modern()).cloned() else {
             return;
         };
-        if self.0.open_questions.borrow().len() >= MAX_OPEN_QUESTIONS {
+        if self.shared.open_questions.borrow().len() >= MAX_OPEN_QUESTIONS {
             return;
         }
         // A question on the listening stream may belong to any request that is under way.
         let waiting = match (question.text("method").as_deref(), context.call.id.get()) {
-            (Some("elicitation/create"), 0) => 1..self.0.last_id.get() + 1,
+            (Some("elicitation/create"), 0) => 1..self.shared.last_id.get() + 1,
             (Some("elicitation/create"), id) => id..id + 1,
             _ => 0..0,
         };
-        let key = self.0.open_questions.borrow_mut().insert(waiting);
+        let key = self.shared.open_questions.borrow_mut().insert(waiting);
         let client = self.clone();
-        self.0.host.spawn(Box::pin(async move {
+        self.shared.host.spawn(Box::pin(async move {
             let reply = H::Json::object().with_text("jsonrpc", "2.0").with("id", id);
 
             let answer = client.unless_closed(client.answer(question)).await;
@@ -66,8 +66,8 @@ impl<H: Host> Client<H> {
                     reply.with("error", H::Json::object().with("code", code).with_text("message", said))
                 }
             };
-            let _ = client.tell(&session, reply, None).await;
-            client.0.open_questions.borrow_mut().try_remove(key);
+            let _ = client.send_one_way(&session, reply, None).await;
+            client.shared.open_questions.borrow_mut().try_remove(key);
         }));
     }
 
@@ -85,8 +85,8 @@ impl<H: Host> Client<H> {
             let method = question.text("method").unwrap_or_default();
             let params = question.field("params").unwrap_or_else(Json::object);
             let is_unsafe_link =
-                || params.text("url").is_some_and(|url| web_url(&self.0.host, &url, None).is_none());
-            let (code, mut error) = match (method.as_str(), &self.0.config.on_elicit) {
+                || params.text("url").is_some_and(|url| web_url(&self.shared.host, &url, None).is_none());
+            let (code, mut error) = match (method.as_str(), &self.shared.config.on_elicit) {
                 ("ping", _) => return Ok(Json::object()),
                 ("elicitation/create", None) => (
                     -32601,

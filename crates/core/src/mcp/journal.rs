@@ -30,7 +30,7 @@ impl<H: Host> Client<H> {
         write_id: &str,
     ) -> Result<Option<Result<ToolResult<H::Json>>>> {
         let options = CallOptions::default();
-        let call = self.begin("tools/call", Effect::Write, &options);
+        let call = self.new_call("tools/call", Effect::Write, &options);
         call.timer.start(self.host().now());
         let collecting = async {
             Ok(match self.host().collect(write_id).await? {

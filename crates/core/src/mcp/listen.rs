@@ -16,19 +16,20 @@ const MAX_FAILURES: u32 = 6;
 impl<H: Host> Client<H> {
     /// Listens for as long as `session` lasts, if the caller has a handler for what may come.
     pub(super) fn listen(&self, session: Rc<Session<H::Json>>) {
-        let config = &self.0.config;
+        let config = &self.shared.config;
         let may_be_asked = config.on_elicit.is_some() && session.id.is_some();
-        if (config.on_notification.is_some() || may_be_asked) && !self.0.service.plain_calls {
+        if (config.on_notification.is_some() || may_be_asked) && !self.shared.service.skips_optional_messages
+        {
             let client = self.clone();
-            self.0.host.spawn(Box::pin(async move {
+            self.shared.host.spawn(Box::pin(async move {
                 let _ = client.unless_closed(client.keep_listening(&session)).await;
             }));
         }
     }
 
     async fn keep_listening(&self, session: &Rc<Session<H::Json>>) -> Result<()> {
-        let host = &self.0.host;
-        let mut events = Events::<H>::new(self.0.config.max_reply_bytes);
+        let host = &self.shared.host;
+        let mut events = Events::<H>::new(self.shared.config.max_reply_bytes);
         let mut failures = 0;
         while failures < MAX_FAILURES && Rc::ptr_eq(session, &self.session()) {
             let opened = host.now();
@@ -45,7 +46,7 @@ impl<H: Host> Client<H> {
 
     async fn listen_once(&self, session: &Rc<Session<H::Json>>, events: &mut Events<H>) -> Result<Ending> {
         let options = CallOptions { priority: Priority::Background, ..CallOptions::default() };
-        let mut call = self.begin("subscriptions/listen", Effect::Read, &options);
+        let mut call = self.new_call("subscriptions/listen", Effect::Read, &options);
         let id = self.next_id();
         let body = session.revision.is_modern().then(|| {
             let kinds = ["toolsListChanged", "promptsListChanged", "resourcesListChanged"];

@@ -1,7 +1,7 @@
 //! MCP over Streamable HTTP, for any server. Nothing here knows a particular service.
 //!
 //! A call passes down through `request` (input rounds, repeats, session recovery), `exchange`
-//! (pacing, credentials) and the host. Its answer comes up through `setbacks` or `reply`.
+//! (pacing, credentials) and the host. Its answer comes up through `recovery` or `reply`.
 //!
 //! Paths that most calls never take are boxed and kept out of line: engines compile a wasm function
 //! when it is first called, and a first call should not pay for them.
@@ -18,12 +18,12 @@ mod journal;
 mod listen;
 mod mirrored_headers;
 mod pieces;
+mod recovery;
 mod reply;
 mod request;
 mod revision;
 mod secrets;
 mod session;
-mod setbacks;
 mod sse;
 mod tool_result;
 mod tools;

@@ -42,7 +42,7 @@ impl<H: Host> Client<H> {
         if is_event_stream(&response) {
             return result_of(&self.read_resumable(&context, response).await.map_err(Error::may_have_run)?);
         }
-        let body = read_text::<H>(&mut response, self.0.config.max_reply_bytes)
+        let body = read_text::<H>(&mut response, self.shared.config.max_reply_bytes)
             .await
             .map_err(Error::may_have_run)?;
         match self.receive(&context, &body) {
@@ -69,7 +69,7 @@ impl<H: Host> Client<H> {
         response: H::Response,
     ) -> LocalFuture<'a, Result<H::Json>> {
         Box::pin(async move {
-            let mut events = EventParser::new(self.0.config.max_reply_bytes);
+            let mut events = EventParser::new(self.shared.config.max_reply_bytes);
             let mut outcome = self.read_events(context, &mut events, response).await;
             let session = context.session.filter(|session| !session.revision.is_modern());
             let mut failures = 0;
@@ -88,10 +88,10 @@ impl<H: Host> Client<H> {
                 }
                 let delay = events.retry.unwrap_or(DEFAULT_RECONNECT_DELAY * Millis::from(failures));
                 self.trace_retry(&error, delay);
-                self.0.host.sleep(delay).await;
+                self.shared.host.sleep(delay).await;
 
                 // A call of its own, so that reconnecting does not restart the first one's timer.
-                let mut reconnect = self.begin(context.call.method, Effect::Read, context.call.options);
+                let mut reconnect = self.new_call(context.call.method, Effect::Read, context.call.options);
                 reconnect.headers.push(("last-event-id".into(), last_id.clone()));
                 outcome = match self.exchange(&reconnect, Some(session), "GET", None).await {
                     Ok(response) if is_event_stream(&response) => {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::task::{Context, Waker};
 
-use super::client::COURTESY_TIMEOUT;
+use super::client::BEST_EFFORT_TIMEOUT;
 use super::handshake::client_info;
 use super::mirrored_headers::standard_headers;
 use super::session::Session;
@@ -33,11 +33,11 @@ impl<H: Host> Client<H> {
         effect: Effect,
         options: &CallOptions<H::Json>,
     ) -> Result<H::Json> {
-        self.perform(&self.begin(method, effect, options), params).await
+        self.send_with_input_rounds(&self.new_call(method, effect, options), params).await
     }
 
     /// Sends a request, and again with the answers whenever the server needs input first.
-    pub(crate) fn perform<'a>(
+    pub(crate) fn send_with_input_rounds<'a>(
         &'a self,
         call: &'a Call<'a, H::Json>,
         params: H::Json,
@@ -45,7 +45,7 @@ impl<H: Host> Client<H> {
         Box::pin(async move {
             let mut round = params.clone();
             for _ in 0..MAX_INPUT_ROUNDS {
-                let (result, _) = self.persist(call, Within::Current, round).await?;
+                let (result, _) = self.send_with_retries(call, SessionChoice::Current, round).await?;
                 match result.text("resultType").as_deref() {
                     None | Some("complete") => return Ok(result),
                     Some("input_required") => {}
@@ -69,30 +69,30 @@ impl<H: Host> Client<H> {
     }
 
     /// Sends a request that is part of the handshake.
-    pub(super) fn greet<'a>(
+    pub(super) fn send_in_handshake<'a>(
         &'a self,
         call: &'a Call<'a, H::Json>,
         offered: Option<&'a Rc<Session<H::Json>>>,
         params: H::Json,
     ) -> LocalFuture<'a, Result<Answer<H::Json>>> {
-        self.persist(call, Within::Handshake(offered), params)
+        self.send_with_retries(call, SessionChoice::Handshake(offered), params)
     }
 
     /// Makes attempts until one succeeds or another would be useless or unsafe.
-    fn persist<'a>(
+    fn send_with_retries<'a>(
         &'a self,
         call: &'a Call<'a, H::Json>,
-        within: Within<'a, H::Json>,
+        choice: SessionChoice<'a, H::Json>,
         params: H::Json,
     ) -> LocalFuture<'a, Result<Answer<H::Json>>> {
         Box::pin(async move {
             let mut delays = REPEAT_DELAYS.into_iter();
-            let mut may_renew = matches!(within, Within::Current);
+            let mut may_renew = matches!(choice, SessionChoice::Current);
             let mut may_have_run = false;
             let mut error = loop {
-                let session = match within {
-                    Within::Current => Some(self.session()),
-                    Within::Handshake(offered) => offered.cloned(),
+                let session = match choice {
+                    SessionChoice::Current => Some(self.session()),
+                    SessionChoice::Handshake(offered) => offered.cloned(),
                 };
                 let attempt = self.timed(call, self.attempt(call, session.as_ref(), &params));
                 let mut error = match self.unless_closed(attempt).await {
@@ -106,7 +106,7 @@ impl<H: Host> Client<H> {
                     if let Some(session) = session.filter(|s| may_renew && s.is_rejected_by(&error)) {
                         may_renew = false;
                         self.trace_retry(&error, 0);
-                        self.renew(&session, call.timer.timeout()).await
+                        self.renew_session(&session, call.timer.timeout()).await
                     } else if call.effect != Effect::Write
                         && error.is_transient()
                         && let Some(delay) = delays.next().map(|delay| error.retry_after_ms.unwrap_or(delay))
@@ -162,7 +162,7 @@ impl<H: Host> Client<H> {
         let modern = session.map(|session| session.revision).filter(|revision| revision.is_modern());
         // Progress keeps a long tool call alive, so it is asked for even if nobody listens.
         let wants_progress = call.options.on_progress.is_some()
-            || (call.method == "tools/call" && !self.0.service.plain_calls);
+            || (call.method == "tools/call" && !self.shared.service.skips_optional_messages);
         let mut params = params.clone();
         let mut headers = Vec::new();
         if modern.is_some() || wants_progress {
@@ -184,7 +184,7 @@ impl<H: Host> Client<H> {
     }
 
     /// Sends a message that has no reply: a notification, or an answer to the server.
-    pub(super) fn tell<'a>(
+    pub(super) fn send_one_way<'a>(
         &'a self,
         session: &'a Session<H::Json>,
         message: H::Json,
@@ -192,7 +192,7 @@ impl<H: Host> Client<H> {
     ) -> LocalFuture<'a, Result<()>> {
         Box::pin(async move {
             let options = CallOptions { timeout_ms, ..CallOptions::default() };
-            let call = self.begin("a notification", Effect::Read, &options);
+            let call = self.new_call("a notification", Effect::Read, &options);
             let body = Outgoing { message, headers: Vec::new() };
             let sent = self.timed(&call, self.exchange(&call, Some(session), "POST", Some(&body)));
             self.unless_closed(sent).await.map(Response::release).map_err(|mut error| {
@@ -202,8 +202,8 @@ impl<H: Host> Client<H> {
         })
     }
 
-    /// Like `tell`, in the background. A failure shows only in the trace.
-    pub(super) fn tell_later(
+    /// Like `send_one_way`, in the background. A failure shows only in the trace.
+    pub(super) fn send_one_way_in_background(
         &self,
         session: Rc<Session<H::Json>>,
         message: H::Json,
@@ -211,11 +211,11 @@ impl<H: Host> Client<H> {
     ) {
         let client = self.clone();
         let mut task: LocalFuture<()> = Box::pin(async move {
-            let _ = client.tell(&session, message, timeout_ms).await;
+            let _ = client.send_one_way(&session, message, timeout_ms).await;
         });
         // It is begun here, so that it leaves before whatever the caller sends next.
         if task.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
-            self.0.host.spawn(task);
+            self.shared.host.spawn(task);
         }
     }
 
@@ -231,7 +231,7 @@ impl<H: Host> Client<H> {
             }
             _ => return error,
         };
-        if self.0.host.is_cross_origin(self.url()) { error.advise(advice) } else { error }
+        if self.shared.host.is_cross_origin(self.url()) { error.advise(advice) } else { error }
     }
 }
 
@@ -241,7 +241,7 @@ pub(super) struct Outgoing<J> {
     pub headers: Vec<(String, String)>,
 }
 
-enum Within<'a, J> {
+enum SessionChoice<'a, J> {
     Current,
     Handshake(Option<&'a Rc<Session<J>>>),
 }
@@ -258,10 +258,10 @@ struct Cancellation<'a, H: Host> {
 impl<H: Host> Drop for Cancellation<'_, H> {
     fn drop(&mut self) {
         let Some(session) = self.session.filter(|session| !session.revision.is_modern()) else { return };
-        if self.call.in_flight.get() && !self.client.0.service.plain_calls {
+        if self.call.in_flight.get() && !self.client.shared.service.skips_optional_messages {
             let params = H::Json::object().with("requestId", Json::number(self.id as f64));
             let cancelled = message("notifications/cancelled", Some(params));
-            self.client.tell_later(session.clone(), cancelled, Some(COURTESY_TIMEOUT));
+            self.client.send_one_way_in_background(session.clone(), cancelled, Some(BEST_EFFORT_TIMEOUT));
         }
     }
 }

@@ -9,11 +9,11 @@ const SECRET_NAMES: &str = "auth|key|token|secret|cookie|password";
 
 impl<H: Host> Client<H> {
     fn secrets(&self) -> Vec<String> {
-        let mut secrets: Vec<String> = self.0.last_token.borrow().iter().cloned().collect();
-        if let Auth::ApiKey(key) = &self.0.config.auth {
+        let mut secrets: Vec<String> = self.shared.last_token.borrow().iter().cloned().collect();
+        if let Auth::ApiKey(key) = &self.shared.config.auth {
             secrets.push(key.expose().into());
         }
-        let headers = self.0.config.headers.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let headers = self.shared.config.headers.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         let query = self.url().split_once('?').map_or("", |(_, query)| query);
         for (name, value) in headers.chain(query.split('&').filter_map(|pair| pair.split_once('='))) {
             if H::Json::string(&name.to_ascii_lowercase()).matches(SECRET_NAMES) == Some(true) {
@@ -46,6 +46,6 @@ impl<H: Host> Client<H> {
     /// Whether a string holds one of the client's secrets.
     pub(crate) fn is_revealed_by(&self, text: &H::Json) -> bool {
         self.secrets().iter().any(|secret| text.contains(secret))
-            || matches!(&self.0.config.auth, Auth::Credential(credential) if credential.is_revealed_by(text))
+            || matches!(&self.shared.config.auth, Auth::Credential(credential) if credential.is_revealed_by(text))
     }
 }

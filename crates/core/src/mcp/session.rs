@@ -18,12 +18,14 @@ pub(super) struct Session<J> {
 }
 
 impl<J: Json> Session<J> {
-    pub fn new(revision: Revision, id: Option<String>, hello: &J) -> Self {
-        let info = hello.path(&["_meta", "io.modelcontextprotocol/serverInfo"]).or(hello.field("serverInfo"));
+    pub fn new(revision: Revision, id: Option<String>, description: &J) -> Self {
+        let info = description
+            .path(&["_meta", "io.modelcontextprotocol/serverInfo"])
+            .or(description.field("serverInfo"));
         let server = J::object()
             .with_some("serverInfo", info)
-            .with("capabilities", hello.field("capabilities").unwrap_or_else(J::object))
-            .with_some("instructions", hello.field("instructions"));
+            .with("capabilities", description.field("capabilities").unwrap_or_else(J::object))
+            .with_some("instructions", description.field("instructions"));
         Self { revision, id: id.filter(|id| is_token(id)), server, unconfirmed: Cell::new(false) }
     }
 

@@ -23,7 +23,7 @@ impl<H: Host> Client<H> {
             return Err(error!(InvalidInput, "The arguments of {name} must be an object."));
         }
         let key = H::Json::string(name);
-        if self.0.config.approve.is_some() && !self.knows_tools() {
+        if self.shared.config.approve.is_some() && !self.knows_tools() {
             self.learn_tools(options).await?;
         }
         let (mut effect, destructive) = self.effect_of(name);
@@ -31,13 +31,13 @@ impl<H: Host> Client<H> {
 
         let mut result = loop {
             let error =
-                match self.call_tool(self.begin("tools/call", effect, options), &key, &arguments).await {
+                match self.call_tool(self.new_call("tools/call", effect, options), &key, &arguments).await {
                     Ok(result) => break result,
                     Err(error) => error,
                 };
             // Where every tool is annotated, a fault is the moment to find out about this one.
             let worth_asking =
-                error.is_transient() && self.0.service.effect_by_name.is_some() && !self.knows_tools();
+                error.is_transient() && self.shared.service.effect_by_name.is_some() && !self.knows_tools();
             if effect != Effect::Write || !worth_asking || self.learn_tools(options).await.is_err() {
                 return Err(error);
             }
@@ -46,7 +46,7 @@ impl<H: Host> Client<H> {
                 return Err(error);
             }
         };
-        if self.0.config.check_output
+        if self.shared.config.check_output
             && let Some(expected) = self.listed_tool(&key).and_then(|tool| tool.field("outputSchema"))
         {
             result.issues = schema::check(&expected, &result.data.clone().unwrap_or_else(Json::null));
@@ -66,13 +66,13 @@ impl<H: Host> Client<H> {
         let mut may_list_again = self.revision().is_modern();
         loop {
             if self.revision().is_modern() && arguments.keys().count() > 0 {
-                if self.0.catalog.borrow().mirrored.is_none() {
+                if self.shared.catalog.borrow().mirrored.is_none() {
                     self.learn_tools(call.options).await?;
                 }
-                let plan = self.0.catalog.borrow().mirrored.as_ref().and_then(|plans| plans.entry(name));
+                let plan = self.shared.catalog.borrow().mirrored.as_ref().and_then(|plans| plans.entry(name));
                 call.headers = plan.map(|plan| parameter_headers(&plan, arguments)).unwrap_or_default();
             }
-            match self.perform(&call, params.clone()).await {
+            match self.send_with_input_rounds(&call, params.clone()).await {
                 Err(error)
                     if may_list_again
                         && error.rpc_code == Some(HEADER_MISMATCH)
@@ -94,7 +94,7 @@ impl<H: Host> Client<H> {
         effect: Effect,
         destructive: bool,
     ) -> Result<()> {
-        let Some(approve) = self.0.config.approve.as_ref().filter(|_| effect != Effect::Read) else {
+        let Some(approve) = self.shared.config.approve.as_ref().filter(|_| effect != Effect::Read) else {
             return Ok(());
         };
         let question = H::Json::object()
@@ -112,7 +112,7 @@ impl<H: Host> Client<H> {
     /// where the service gives names a meaning, and anything else counts as a destructive write.
     pub fn effect_of(&self, name: &str) -> (Effect, bool) {
         let (named, named_destructive) =
-            self.0.service.effect_by_name.map_or((Effect::Write, true), |by| by(name));
+            self.shared.service.effect_by_name.map_or((Effect::Write, true), |by| by(name));
         let annotations = self.listed_tool(&Json::string(name)).and_then(|tool| tool.field("annotations"));
         let hint = |hint| annotations.as_ref().and_then(|annotations| annotations.flag(hint));
         let unlisted = !self.knows_tools();
@@ -137,10 +137,10 @@ impl<H: Host> Client<H> {
     }
 
     fn knows_tools(&self) -> bool {
-        self.0.catalog.borrow().tools.is_some()
+        self.shared.catalog.borrow().tools.is_some()
     }
 
     fn listed_tool(&self, name: &H::Json) -> Option<H::Json> {
-        self.0.catalog.borrow().tools.as_ref()?.entry(name)
+        self.shared.catalog.borrow().tools.as_ref()?.entry(name)
     }
 }

@@ -20,9 +20,9 @@ const SHOWN_RESPONSE_HEADERS: [&str; 7] = [
 impl<H: Host> Client<H> {
     /// Builds the event only if somebody listens. The listener gets a copy that it may keep.
     fn trace(&self, kind: &str, describe: &dyn Fn(H::Json) -> H::Json) {
-        if let Some(on_trace) = &self.0.config.on_trace {
+        if let Some(on_trace) = &self.shared.config.on_trace {
             let event = describe(
-                H::Json::object().with_text("type", kind).with_some("at", self.0.host.now().to_json()),
+                H::Json::object().with_text("type", kind).with_some("at", self.shared.host.now().to_json()),
             );
             if let Some(event) = event.stringify().and_then(|text| self.redacted_text(text).parse()) {
                 on_trace(event);
@@ -32,11 +32,11 @@ impl<H: Host> Client<H> {
 
     /// Returns the number that ties the response's event to this one.
     pub(super) fn trace_request(&self, request: &Request<H::Json>, message: Option<&H::Json>) -> u64 {
-        let exchange = self.0.last_exchange.get() + 1;
-        self.0.last_exchange.set(exchange);
+        let exchange = self.shared.last_exchange.get() + 1;
+        self.shared.last_exchange.set(exchange);
         self.trace("request", &|event| {
             let mut headers = request.headers.members();
-            let custom = self.0.config.headers.iter().map(|(name, _)| name.as_str());
+            let custom = self.shared.config.headers.iter().map(|(name, _)| name.as_str());
             for name in custom.chain(["authorization", "x-api-key", "mcp-session-id"]).map(H::Json::string) {
                 if headers.entry(&name).is_some() {
                     headers.insert(&name, Json::string(MASK));
@@ -54,7 +54,7 @@ impl<H: Host> Client<H> {
 
     pub(super) fn trace_response(&self, exchange: u64, sent_at: Millis, outcome: &Result<H::Response>) {
         self.trace("response", &|event| {
-            let elapsed = self.0.host.now().saturating_sub(sent_at);
+            let elapsed = self.shared.host.now().saturating_sub(sent_at);
             let event =
                 event.with_some("exchange", exchange.to_json()).with_some("elapsedMs", elapsed.to_json());
             match outcome {

@@ -19,7 +19,7 @@ impl<H: Host> OAuth<H> {
     pub async fn begin(&self) -> Result<String> {
         let mut record = self.load().await?;
         if record.challenge.is_none() {
-            record.challenge = self.provoke_challenge().await;
+            record.challenge = self.fetch_challenge().await;
         }
         self.begin_at(self.discover(record.challenge.as_deref()).await?, record).await
     }
@@ -31,7 +31,7 @@ impl<H: Host> OAuth<H> {
                 "The authorization server has no authorization_endpoint, so no person can sign in."
             )
         })?;
-        if found.if_guess_fails.is_none()
+        if found.error_if_guessed.is_none()
             && found.supports("code_challenge_methods_supported", "S256") != Some(true)
         {
             return Err(error!(
@@ -130,7 +130,7 @@ impl<H: Host> OAuth<H> {
                 ("code_verifier", &pending.verifier),
                 ("redirect_uri", &pending.redirect_uri),
             ];
-            oauth.obtain(record, pending.client.clone(), &grant, &pending.scope).await?;
+            oauth.request_tokens(record, pending.client.clone(), &grant, &pending.scope).await?;
             oauth.0.uses_since_consent.set(0);
             Ok(true)
         })

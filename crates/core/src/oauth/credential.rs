@@ -27,7 +27,7 @@ impl<H: Host> Credential<H::Json> for OAuth<H> {
     }
 
     fn on_unauthorized(&self, refusal: Refusal) -> LocalFuture<'_, Result<bool>> {
-        Box::pin(self.0.signing_in.take(&self.0.host, CONSENT_LEASE, self.react(refusal)))
+        Box::pin(self.0.signing_in.run(&self.0.host, CONSENT_LEASE, self.handle_refusal(refusal)))
     }
 
     fn is_revealed_by(&self, text: &H::Json) -> bool {
@@ -40,7 +40,7 @@ impl<H: Host> Credential<H::Json> for OAuth<H> {
 }
 
 impl<H: Host> OAuth<H> {
-    async fn react(&self, refusal: Refusal) -> Result<bool> {
+    async fn handle_refusal(&self, refusal: Refusal) -> Result<bool> {
         let parameter = |name| {
             refusal.challenge.as_deref().and_then(|header| challenge_parameter(header, "Bearer", name))
         };
@@ -79,7 +79,7 @@ impl<H: Host> OAuth<H> {
             self.change(async move |oauth, record| {
                 record.registration = Some(client.clone());
                 oauth
-                    .obtain(
+                    .request_tokens(
                         record,
                         client,
                         &[("grant_type", "client_credentials"), ("scope", &scope)],
@@ -98,7 +98,7 @@ impl<H: Host> OAuth<H> {
                 Ok(())
             })
             .await?;
-            return Err(found.if_guess_fails.unwrap_or_else(|| match lacks_scope {
+            return Err(found.error_if_guessed.unwrap_or_else(|| match lacks_scope {
                 true => error!(
                     Forbidden,
                     "This needs more permissions than were granted. Sign in again to grant them."

@@ -21,7 +21,7 @@ pub(super) struct Discovered<J> {
     /// The scopes that the MCP server lists.
     pub scopes: Vec<String>,
     /// What to report if nothing was published, and the endpoints of 2025-03-26 are only a guess.
-    pub if_guess_fails: Option<Error>,
+    pub error_if_guessed: Option<Error>,
 }
 
 impl<J: Json> Discovered<J> {
@@ -68,7 +68,7 @@ fn split(url: &str) -> (&str, &str) {
 
 impl<H: Host> OAuth<H> {
     /// Only https is fetched or opened, or plain http between two parties on this machine.
-    pub(super) fn secure(&self, url: &str, what: &str) -> Result<String> {
+    pub(super) fn require_https(&self, url: &str, what: &str) -> Result<String> {
         let is_allowed =
             |url: &String| url.starts_with("https://") || (is_loopback(url) && is_loopback(&self.0.url));
         web_url(&self.0.host, url, None).filter(is_allowed).ok_or_else(|| {
@@ -79,11 +79,14 @@ impl<H: Host> OAuth<H> {
     /// The issuer of the server's tokens, and each endpoint of it that a sign-in may call.
     pub async fn endpoints(&self) -> Result<Vec<String>> {
         let found = self.discover(None).await?;
-        if let Some(not_offered) = found.if_guess_fails {
+        if let Some(not_offered) = found.error_if_guessed {
             return Err(not_offered);
         }
         let names = ["issuer", "token_endpoint", "registration_endpoint", "revocation_endpoint"];
-        Ok(names.into_iter().filter_map(|name| self.secure(&found.metadata.text(name)?, name).ok()).collect())
+        Ok(names
+            .into_iter()
+            .filter_map(|name| self.require_https(&found.metadata.text(name)?, name).ok())
+            .collect())
     }
 
     pub(super) async fn discover(&self, challenge: Option<&str>) -> Result<Discovered<H::Json>> {
@@ -93,7 +96,7 @@ impl<H: Host> OAuth<H> {
             resource.as_ref().and_then(|resource| resource.field("authorization_servers")?.at(0)?.to_text());
         let own_origin = origin(&self.0.url);
 
-        let mut if_guess_fails = None;
+        let mut error_if_guessed = None;
         let metadata = match self.server_metadata(named_issuer.as_deref(), &mut attempts).await? {
             Some(metadata) => metadata,
             None if named_issuer.is_some() => {
@@ -105,7 +108,7 @@ impl<H: Host> OAuth<H> {
                 if attempts.fault.is_some() || self.0.config.client_id.is_some() {
                     return Err(conclusion);
                 }
-                if_guess_fails = Some(conclusion);
+                error_if_guessed = Some(conclusion);
                 H::Json::object()
                     .with_text("issuer", own_origin)
                     .with_text("authorization_endpoint", &format!("{own_origin}/authorize"))
@@ -114,7 +117,7 @@ impl<H: Host> OAuth<H> {
             }
         };
 
-        let endpoint = |name| metadata.text(name).map(|url| self.secure(&url, name)).transpose();
+        let endpoint = |name| metadata.text(name).map(|url| self.require_https(&url, name)).transpose();
         let own_name = || {
             if split(&self.0.url).1.is_empty() { own_origin } else { without_query(&self.0.url) }.to_owned()
         };
@@ -136,7 +139,7 @@ impl<H: Host> OAuth<H> {
         let scopes = resource
             .and_then(|resource| Vec::from_json(resource.field("scopes_supported")?))
             .unwrap_or_default();
-        Ok(Discovered { server, metadata, scopes, if_guess_fails })
+        Ok(Discovered { server, metadata, scopes, error_if_guessed })
     }
 
     async fn resource_metadata(
@@ -148,7 +151,7 @@ impl<H: Host> OAuth<H> {
         let named =
             challenge.and_then(|challenge| challenge_parameter(challenge, "Bearer", "resource_metadata"));
         let mut urls: Vec<_> =
-            named.map(|url| self.secure(&url, "resource_metadata")).transpose()?.into_iter().collect();
+            named.map(|url| self.require_https(&url, "resource_metadata")).transpose()?.into_iter().collect();
         urls.extend([path, ""].map(|path| format!("{root}/.well-known/oauth-protected-resource{path}")));
         let flaw =
             |document: &H::Json| document.text("resource").is_none().then_some("It names no resource.");
@@ -175,8 +178,8 @@ impl<H: Host> OAuth<H> {
         issuer: Option<&str>,
         attempts: &mut Attempts,
     ) -> Result<Option<H::Json>> {
-        let address =
-            issuer.map_or_else(|| Ok(origin(&self.0.url).into()), |issuer| self.secure(issuer, "issuer"))?;
+        let address = issuer
+            .map_or_else(|| Ok(origin(&self.0.url).into()), |issuer| self.require_https(issuer, "issuer"))?;
         let (root, path) = split(&address);
         let urls = vec![
             format!("{root}/.well-known/oauth-authorization-server{path}"),
@@ -208,7 +211,7 @@ impl<H: Host> OAuth<H> {
     }
 
     /// The challenge with which the server answers a request that has no token.
-    pub(super) async fn provoke_challenge(&self) -> Option<String> {
+    pub(super) async fn fetch_challenge(&self) -> Option<String> {
         use crate::host::Response;
         let headers = H::Json::object().with_text("content-type", "application/json");
         let ping = r#"{"jsonrpc":"2.0","id":0,"method":"ping"}"#;

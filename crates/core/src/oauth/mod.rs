@@ -19,7 +19,7 @@ pub use discovery::is_not_offered;
 use crate::host::Storage;
 use crate::http::web_url;
 use crate::mcp::Handler;
-use crate::time::Turns;
+use crate::time::SingleFlight;
 use crate::{Host, Result, Slots, error};
 
 /// How to sign in. Start from [`OAuthConfig::new`].
@@ -87,7 +87,7 @@ struct Shared<H: Host> {
     url: String,
     config: OAuthConfig,
     /// One sign-in at a time, which may take as long as a person does.
-    signing_in: Turns,
+    signing_in: SingleFlight,
     /// One change of the stored record at a time.
     changing: Slots,
     /// How often the token has been handed out since a person last consented.
@@ -111,7 +111,7 @@ impl<H: Host> OAuth<H> {
             host,
             url,
             config,
-            signing_in: Turns::default(),
+            signing_in: SingleFlight::default(),
             changing: Slots::new(1),
             uses_since_consent: Cell::new(u32::MAX),
         })))

@@ -105,7 +105,7 @@ impl<H: Host> OAuth<H> {
         let oauth = self.clone();
         self.0.host.spawn(Box::pin(async move {
             let outcome = async {
-                let _turn = oauth.0.changing.acquire(&oauth.0.host, CHANGE_LEASE, &|| ()).await;
+                let _slot = oauth.0.changing.acquire(&oauth.0.host, CHANGE_LEASE, &|| ()).await;
                 let key = oauth.key();
                 let _lock = oauth.0.config.storage.lock(&key).await?;
                 let mut record = oauth.load().await?;

@@ -48,7 +48,9 @@ impl<H: Host> OAuth<H> {
             .filter(|known| known.server.issuer == *issuer && known.registered_for == config.redirect_uri)
         {
             Some(known) => Ok(Registration { server: found.server.clone(), ..known }),
-            None => self.register(found).await.map_err(|error| found.if_guess_fails.clone().unwrap_or(error)),
+            None => {
+                self.register(found).await.map_err(|error| found.error_if_guessed.clone().unwrap_or(error))
+            }
         }
     }
 
@@ -70,7 +72,7 @@ impl<H: Host> OAuth<H> {
             "token_endpoint_auth_method": wanted_method,
         });
         let headers = H::Json::object().with_text("content-type", "application/json");
-        let endpoint = self.secure(&endpoint, "registration_endpoint")?;
+        let endpoint = self.require_https(&endpoint, "registration_endpoint")?;
         let reply =
             Fetched::post(&self.0.host, &endpoint, headers, Some(&request.to_string())).await?.document();
         let reply = reply.map_err(|error| {

@@ -50,7 +50,7 @@ impl<H: Host> OAuth<H> {
     }
 
     /// Trades a grant for tokens, and puts them in the record.
-    pub(super) async fn obtain(
+    pub(super) async fn request_tokens(
         &self,
         record: &mut Record,
         client: Registration,
@@ -103,7 +103,7 @@ impl<H: Host> OAuth<H> {
                     (Some(refresh), _) => [("grant_type", "refresh_token"), ("refresh_token", refresh)],
                     (None, _) => return Ok(None),
                 };
-                match oauth.obtain(record, client, &grant, &scope).await {
+                match oauth.request_tokens(record, client, &grant, &scope).await {
                     Err(error) if error.code == Code::Unauthorized => record.tokens = None,
                     outcome => outcome?,
                 }

@@ -5,28 +5,28 @@
 
 mod pacer;
 mod queue;
+mod single_flight;
 mod slots;
-mod turns;
 
 use std::time::{Duration, UNIX_EPOCH};
 
 pub(crate) use pacer::{Pacer, Permit};
 pub use pacer::{Priority, Rate};
+pub(crate) use single_flight::SingleFlight;
 pub use slots::{Slot, Slots};
-pub(crate) use turns::Turns;
 
 use crate::{Error, Host, Millis, Result};
 
-/// Runs `work`, or drops it after `limit` and fails with `too_late()`.
+/// Runs `work`, or drops it after `limit` and fails with `on_timeout()`.
 pub async fn within<T>(
     host: &impl Host,
     limit: Millis,
     work: impl Future<Output = Result<T>>,
-    too_late: impl FnOnce() -> Error,
+    on_timeout: impl FnOnce() -> Error,
 ) -> Result<T> {
     futures_lite::future::or(work, async {
         host.sleep(limit).await;
-        Err(too_late())
+        Err(on_timeout())
     })
     .await
 }
@@ -39,7 +39,7 @@ pub fn iso_time(time: Millis) -> String {
 }
 
 /// A duration for a message, such as "300 ms", "90 s" or "3 h".
-pub(crate) fn spoken(duration: Millis) -> String {
+pub(crate) fn format_duration(duration: Millis) -> String {
     let (unit, name) = match duration {
         0..2_000 => (1, "ms"),
         2_000..180_000 => (1_000, "s"),

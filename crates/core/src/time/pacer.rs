@@ -1,8 +1,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::format_duration;
 use super::queue::{Place, Queue};
-use super::spoken;
 use crate::{Host, Millis, Result, error};
 
 /// The server counts a request when it arrives, which is somewhat after it was sent.
@@ -76,16 +76,16 @@ impl Pacer {
         self.rate.map(|rate| if self.held_until.get() > now { 0 } else { rate.count.saturating_sub(used) })
     }
 
-    /// Waits until one more request fits. Fails at once if that would take longer than `patience`.
+    /// Waits until one more request fits. Fails at once if that would take longer than `queue_timeout`.
     pub async fn admit(
         &self,
         host: &impl Host,
         priority: Priority,
-        patience: Millis,
+        queue_timeout: Millis,
         on_wait: &dyn Fn(Millis),
     ) -> Result<Permit<'_>> {
         let place = self.queue.join(priority);
-        let give_up = host.now().saturating_add(patience);
+        let give_up = host.now().saturating_add(queue_timeout);
         loop {
             let now = host.now();
             let wait =
@@ -97,7 +97,7 @@ impl Pacer {
                 let mut error = error!(
                     RateLimited,
                     "The rate limit leaves no room for this request, so it was not sent. Try again in {}.",
-                    spoken(wait)
+                    format_duration(wait)
                 );
                 error.retry_after_ms = Some(wait);
                 return Err(error);

@@ -222,7 +222,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
 
     fn check_patience(&self, waited: Millis) -> Result<()> {
         match self.0.policy.follow_for {
-            Some(limit) if waited >= limit => Err(super::polling::too_late(limit)),
+            Some(limit) if waited >= limit => Err(super::polling::wait_timed_out(limit)),
             _ => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 use super::{Connector, Conversation, PAUSE_IN_OUTAGE, Store};
 use crate::endue::Endue;
 use crate::mcp::Listener;
-use crate::time::Turns;
+use crate::time::SingleFlight;
 use crate::{CallOptions, Effect, Error, Host, Json, Millis, Result, error};
 
 /// For a read that Endue answers at once when it is well.
@@ -20,7 +20,7 @@ pub struct Outage {
     is_on: Cell<bool>,
     /// When a probe last failed, and how.
     last_failure: RefCell<Option<(Millis, Error)>>,
-    probing: Turns,
+    probing: SingleFlight,
     on_change: Option<Listener<bool>>,
 }
 
@@ -72,7 +72,7 @@ impl Outage {
                 }
             }
         };
-        self.probing.take(host, 4 * QUICK_READ_TIMEOUT, probe).await
+        self.probing.run(host, 4 * QUICK_READ_TIMEOUT, probe).await
     }
 }
 

@@ -4,7 +4,7 @@
 use super::{Call, Client};
 use crate::host::{Request, Response};
 use crate::http::{failure, is_refusal, limit_reset, origin, retry_after, web_url};
-use crate::time::spoken;
+use crate::time::format_duration;
 use crate::{Auth, Code, CredentialKind, Error, Host, LocalFuture, Millis, Refusal, Result, error};
 
 const MAX_REDIRECTS: u32 = 5;
@@ -13,7 +13,7 @@ const MAX_RATE_LIMITS: u32 = 5;
 
 /// What one exchange has met so far.
 #[derive(Default)]
-pub(super) struct Setbacks {
+pub(super) struct RecoveryCounts {
     redirects: u32,
     refusals: u32,
     rate_limits: u32,
@@ -23,51 +23,52 @@ pub(super) struct Setbacks {
 impl<H: Host> Client<H> {
     /// Makes `request` ready to be sent again, or fails with what `response` means.
     #[inline(never)]
-    pub(super) fn overcome<'a>(
+    pub(super) fn recover_from_status<'a>(
         &'a self,
         call: &'a Call<'a, H::Json>,
         request: &'a mut Request<H::Json>,
         response: H::Response,
         token: Option<String>,
-        met: &'a mut Setbacks,
+        so_far: &'a mut RecoveryCounts,
     ) -> LocalFuture<'a, Result<()>> {
         Box::pin(async move {
             let status = response.status();
             // A body that never ends must not hide that the status leaves the outcome open.
             call.in_flight.set(status >= 400 && !is_refusal(status));
             if status == 0 || (300..400).contains(&status) {
-                met.redirects += 1;
-                request.url = self.redirect(&request.url, &response, met.redirects)?;
+                so_far.redirects += 1;
+                request.url = self.redirect(&request.url, &response, so_far.redirects)?;
                 return Ok(());
             }
             if let Some(journal) = call.journal.filter(|_| matches!(status, 401 | 429)) {
                 journal.turned_away().await?;
             }
             let challenge = response.header("www-authenticate");
-            let limit_wait = (status == 429).then(|| self.limit_wait(call, &response, met.rate_limits));
-            let mut error = failure(&self.0.host, response).await;
+            let limit_wait = (status == 429).then(|| self.limit_wait(call, &response, so_far.rate_limits));
+            let mut error = failure(&self.shared.host, response).await;
 
             if let Some(wait) = limit_wait {
-                met.rate_limits += 1;
-                met.waited += wait;
-                if met.rate_limits > MAX_RATE_LIMITS || met.waited > call.timer.timeout() {
+                so_far.rate_limits += 1;
+                so_far.waited += wait;
+                if so_far.rate_limits > MAX_RATE_LIMITS || so_far.waited > call.timer.timeout() {
                     error.retry_after_ms = Some(wait);
-                    return Err(
-                        error.advise(&format!("The request did not run. Try again in {}.", spoken(wait)))
-                    );
+                    return Err(error.advise(&format!(
+                        "The request did not run. Try again in {}.",
+                        format_duration(wait)
+                    )));
                 }
                 call.timer.stop();
                 self.announce_wait(call, "retry_after", wait);
-                self.0.host.sleep(wait).await;
+                self.shared.host.sleep(wait).await;
                 return Ok(());
             }
-            let refusal = Refusal { status, challenge, token, earlier_refusals: met.refusals };
+            let refusal = Refusal { status, challenge, token, earlier_refusals: so_far.refusals };
             // Ending a session is not worth a sign-in.
-            if request.method == "DELETE" || !self.recover(call, refusal).await? {
+            if request.method == "DELETE" || !self.renew_credential(call, refusal).await? {
                 return Err(self.explain_refusal(error));
             }
             self.trace_retry(&error, 0);
-            met.refusals += 1;
+            so_far.refusals += 1;
             Ok(())
         })
     }
@@ -75,8 +76,9 @@ impl<H: Host> Client<H> {
     /// The next URL, if the redirect keeps the request intact and on the same origin.
     fn redirect(&self, from: &str, response: &H::Response, hops: u32) -> Result<String> {
         let status = response.status();
-        let target =
-            response.header("location").and_then(|location| web_url(&self.0.host, &location, Some(from)));
+        let target = response
+            .header("location")
+            .and_then(|location| web_url(&self.shared.host, &location, Some(from)));
         let keeps_request = matches!(status, 307 | 308);
         let mut error = match target {
             Some(target) if origin(&target) != origin(from) => {
@@ -96,19 +98,19 @@ impl<H: Host> Client<H> {
 
     /// How long a 429 asks for. If it is about the whole connection, other calls wait too.
     fn limit_wait(&self, call: &Call<'_, H::Json>, response: &H::Response, earlier: u32) -> Millis {
-        let now = self.0.host.now();
+        let now = self.shared.host.now();
         let window = self.rate_limit().map(|rate| rate.window_ms);
-        let wait = retry_after(&self.0.host, response).or_else(|| limit_reset(response, now)).or(window);
+        let wait = retry_after(&self.shared.host, response).or_else(|| limit_reset(response, now)).or(window);
         let wait = wait.unwrap_or(1_000 << earlier);
         if window.is_some_and(|window| wait <= window) {
-            call.quota.unwrap_or(&self.0.pacer).hold_until(now + wait);
+            call.quota.unwrap_or(&self.shared.pacer).hold_until(now + wait);
         }
         wait
     }
 
     /// Lets the credential react to a refusal, and says whether to send the request again.
-    async fn recover(&self, call: &Call<'_, H::Json>, refusal: Refusal) -> Result<bool> {
-        let Auth::Credential(credential) = &self.0.config.auth else { return Ok(false) };
+    async fn renew_credential(&self, call: &Call<'_, H::Json>, refusal: Refusal) -> Result<bool> {
+        let Auth::Credential(credential) = &self.shared.config.auth else { return Ok(false) };
         let is_oauth = credential.kind() == CredentialKind::OAuth;
         let concerns_credential = refusal.status == 401 || (refusal.status == 403 && is_oauth);
         if !concerns_credential || refusal.earlier_refusals >= if is_oauth { MAX_REFUSALS } else { 1 } {
@@ -119,12 +121,12 @@ impl<H: Host> Client<H> {
     }
 
     fn explain_refusal(&self, error: Error) -> Error {
-        match (error.code, &self.0.config.auth) {
+        match (error.code, &self.shared.config.auth) {
             (Code::Unauthorized, Auth::None) => {
                 error.advise("Connect with an API key, or sign in with OAuth.")
             }
             (Code::Unauthorized, Auth::ApiKey(_)) => {
-                error.advise("The API key was refused.").advise(self.0.service.key_advice)
+                error.advise("The API key was refused.").advise(self.shared.service.key_advice)
             }
             (Code::Unauthorized, Auth::Credential(_)) => {
                 error.advise("The token was refused. Sign in again.")
