@@ -1,24 +1,9 @@
 //! The browser app. `docs/app.md` has a map of it.
 
-mod account;
-mod agents;
-mod browser;
-mod connections;
-mod console;
-mod conversation;
-mod delivery;
-mod forms;
-mod identity;
-mod knowledge;
-mod live;
-mod messages;
-mod outputs;
-mod shell;
-mod sites;
-mod spaces;
-mod storage;
+mod platform;
+mod screens;
+mod state;
 mod ui;
-mod viewers;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| {
@@ -27,7 +12,7 @@ fn main() {
         let advice = "endue-client has stopped on a fault of its own. Reload the page: your history and drafts are kept.";
         leptos::prelude::document().body().inspect(|body| body.set_text_content(Some(advice)));
     }));
-    leptos::mount::mount_to_body(shell::app);
+    leptos::mount::mount_to_body(screens::app);
 }
 
 /// Property tests draw the same cases on every run.

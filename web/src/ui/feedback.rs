@@ -5,11 +5,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 
 use super::{Tone, icon};
-use crate::browser::tasks::sleep;
-
-thread_local! {
-    static TOAST: ArcRwSignal<Option<String>> = ArcRwSignal::new(None);
-}
+use crate::platform::toast::{self, toast};
 
 /// A message in a coloured box, with the buttons or links that answer it.
 pub fn notice(tone: Tone, message: impl Into<String>, actions: impl IntoView + 'static) -> AnyView {
@@ -46,21 +42,9 @@ pub fn busy(doing: &str) -> AnyView {
     view! { <p class="busy" role="status">{doing.to_owned()}</p> }.into_any()
 }
 
-/// Shows a short message for a few seconds.
-pub fn toast(message: impl Into<String>) {
-    let (shown, message) = (TOAST.with(Clone::clone), Some(message.into()));
-    shown.set(message.clone());
-    spawn_local(async move {
-        sleep(4000).await;
-        if shown.get_untracked() == message {
-            shown.set(None);
-        }
-    });
-}
-
 /// The place where toasts appear.
 pub fn toasts() -> AnyView {
-    let message = || TOAST.with(Get::get).map(|message| view! { <p>{message}</p> });
+    let message = || toast::current().map(|message| view! { <p>{message}</p> });
     view! { <div class="toast" role="status">{message}</div> }.into_any()
 }
 

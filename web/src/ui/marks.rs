@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::text;
-use crate::browser::{route, safe_link, time};
+use crate::platform::{route, safe_link, time};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {

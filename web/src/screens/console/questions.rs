@@ -1,0 +1,63 @@
+//! Elicitation: a server's questions, shown over whichever screen the person is on.
+
+use endue_core::Json as _;
+use leptos::prelude::*;
+
+use crate::platform::Json;
+use crate::state::connections::{Connections, Link};
+use crate::ui::schema_form::{self, Document, Form};
+use crate::ui::{self, Tone, text};
+
+/// The oldest question of any connection, one at a time.
+pub fn dialogs(connections: Connections) -> AnyView {
+    let first = Memo::new(move |_| {
+        connections
+            .links()
+            .into_iter()
+            .find_map(|link| Some((link.id(), link.questions.read().front()?.params.clone())))
+    });
+    ui::live(move || {
+        let question = first.get().and_then(|(id, params)| Some((connections.link(&id)?, params)));
+        question.map(|(link, params)| untrack(|| dialog(link, params))).into_any()
+    })
+}
+
+fn dialog(link: Link, params: Json) -> AnyView {
+    let (open, answer) =
+        (RwSignal::new(true), StoredValue::new(Json::object().with_text("action", "cancel")));
+    // However the dialog closes, the server gets one answer.
+    ui::effect(move || {
+        if !open.get() {
+            link.questions.write().pop_front().map(|question| question.answer.send(answer.get_value()));
+        }
+    });
+    let reply = move |action: &str, content: Option<Json>| {
+        answer.set_value(Json::object().with_text("action", action).with_some("content", content));
+        open.set(false);
+    };
+    ui::dialog("The server has a question", open, move || {
+        let (url, schema) =
+            (params.text("url"), params.field("requestedSchema").unwrap_or_else(Json::object));
+        let document = Document::new(RwSignal::new(text::pretty(&schema_form::defaults(&schema))));
+        let (form, issues) = (Form { schema, document, complete: None }, RwSignal::new(Vec::new()));
+        let body = match &url {
+            Some(url) => view! { <p class="mono small">{ui::name(url)}</p><div>{ui::external_link("Open this page", url)}</div> }.into_any(),
+            None => form.view(),
+        };
+        let accept = move || match (form.issues(), document.value.get()) {
+            (found, Some(content)) if found.is_empty() => reply("accept", url.is_none().then_some(content)),
+            (found, _) => issues.set(found),
+        };
+        let from = link.connection().map(|connection| connection.name).unwrap_or_default();
+        view! {
+            <form class="stack" on:submit=ui::on_submit(accept)>
+                <p class="muted small">"From "{ui::name(&from)}". Never enter a password or a key in a server's form."</p>
+                <p class="typed">{params.text("message")}</p>
+                {body}
+                {ui::live(move || text::filled(&issues.read().join("\n")).map(|issues| ui::notice(Tone::Danger, issues, ())).into_any())}
+                <div class="row end">{ui::button("close", "Decline", move || reply("decline", None))}<button class="button primary">"Answer"</button></div>
+            </form>
+        }
+        .into_any()
+    })
+}

@@ -1,0 +1,152 @@
+//! A call as code or as curl. Secrets become environment variables.
+
+use endue_core::Json as _;
+
+use crate::platform::Json;
+use crate::state::calls::{Request, Section};
+use crate::state::connections::{Link, MASK, Service};
+use crate::ui::text;
+
+/// The environment variable that stands for a header's value.
+fn variable(header: &str) -> String {
+    let name: String = header
+        .chars()
+        .map(|letter| if letter.is_ascii_alphanumeric() { letter.to_ascii_uppercase() } else { '_' })
+        .collect();
+    format!("MCP_{name}")
+}
+
+fn quoted(text: &str) -> String {
+    Json::string(text).to_json_text()
+}
+
+/// JavaScript that makes the call with the npm package.
+pub fn code(link: Link, request: &Request) -> String {
+    let Some(connection) = link.connection() else { return String::new() };
+    let (secrets, mut options) = (link.secrets(), Vec::new());
+    let url =
+        link.harmless_address().map_or_else(|| "process.env.MCP_URL".into(), |address| quoted(&address));
+    if !secrets.key.is_empty() || connection.oauth.is_some() || connection.service == Service::Endue {
+        options.push("auth: { apiKey: process.env.MCP_TOKEN }".to_owned());
+    }
+    if !secrets.headers.is_empty() {
+        let headers: Vec<_> = secrets
+            .headers
+            .iter()
+            .map(|(name, _)| format!("{}: process.env.{}", quoted(name), variable(name)))
+            .collect();
+        options.push(format!("headers: {{ {} }}", headers.join(", ")));
+    }
+    options.extend(
+        text::filled(&connection.revision).map(|revision| format!("protocol: {}", quoted(&revision))),
+    );
+    options.extend(
+        text::filled(&connection.company).map(|company| format!("organizationId: {}", quoted(&company))),
+    );
+    let options = options.join(", ");
+    let (import, connect) = match connection.service {
+        Service::Exayard => ("Exayard", format!("Exayard.connect({{ url: {url}, {options} }})")),
+        _ if options.is_empty() => ("connect", format!("connect({url})")),
+        _ => ("connect", format!("connect({url}, {{ {options} }})")),
+    };
+    let call = match request.section {
+        Section::Tools => format!("call({}, {})", quoted(&request.name), request.arguments),
+        Section::Prompts => format!("prompt({}, {})", quoted(&request.name), request.arguments),
+        Section::Resources => format!("readResource({})", quoted(&request.uri())),
+    };
+    let call = with_big_integers(&link.masked(&call));
+    format!(
+        "import {{ {import} }} from \"endue-client\";\n\nconst mcp = await {connect};\nconsole.log(await mcp.{call});\nawait mcp.close();\n"
+    )
+}
+
+/// JavaScript would round an integer past 2^53 unless it is written as a `bigint`.
+fn with_big_integers(pretty_json: &str) -> String {
+    let line = |line: &str| {
+        let (value, comma) = line.strip_suffix(',').map_or((line, ""), |value| (value, ","));
+        let digits = value.rsplit(' ').next().unwrap_or_default().trim_start_matches('-');
+        let is_big = digits.len() >= 16 && digits.bytes().all(|digit| digit.is_ascii_digit());
+        format!("{value}{}{comma}", if is_big { "n" } else { "" })
+    };
+    pretty_json.lines().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// The traced request that last carried this call.
+pub fn sent_for(link: Link, request: &Request) -> Option<Json> {
+    let (method, key, name) = match request.section {
+        Section::Tools => ("tools/call", "name", request.name.clone()),
+        Section::Prompts => ("prompts/get", "name", request.name.clone()),
+        Section::Resources => ("resources/read", "uri", request.uri()),
+    };
+    let is = |event: &Json, path: &[&'static str], wanted: &str| {
+        event.path(path).and_then(|value| value.to_text()).as_deref() == Some(wanted)
+    };
+    let mut events = link.traffic.entries().into_iter().map(|entry| entry.event);
+    events.find(|event| {
+        is(event, &["message", "method"], method) && is(event, &["message", "params", key], &name)
+    })
+}
+
+fn shell_word(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+/// A shell script that repeats a traced request, in a session of its own if the server keeps sessions.
+pub fn curl(link: Link, sent: &Json) -> String {
+    let secrets = link.secrets();
+    let url = link.harmless_address().map_or_else(|| "\"$MCP_URL\"".into(), |address| shell_word(&address));
+    let command = |event: &Json, flags: &str, body: Option<Json>| {
+        let mut words = vec![format!("curl {flags} -X {} {url}", event.text("method").unwrap_or_default())];
+        let headers = event.field("headers").unwrap_or_else(Json::object);
+        for key in headers.keys().items() {
+            let (name, value) = (
+                key.to_plain_text(),
+                headers.entry(&key).map(|value| value.to_plain_text()).unwrap_or_default(),
+            );
+            let is_custom = secrets.headers.iter().any(|(custom, _)| custom.eq_ignore_ascii_case(&name));
+            words.push(match name.as_str() {
+                "authorization" if !is_custom => "-H \"authorization: Bearer $MCP_TOKEN\"".into(),
+                _ if value == MASK => format!(
+                    "-H {}\"${}\"",
+                    shell_word(&format!("{name}: ")),
+                    variable(name.trim_start_matches("mcp-"))
+                ),
+                _ => format!("-H {}", shell_word(&format!("{name}: {value}"))),
+            });
+        }
+        words.extend(
+            body.map(|body| format!("--data-raw {}", shell_word(&link.masked(&body.to_json_text())))),
+        );
+        words.join(" \\\n  ")
+    };
+    let mut script = Vec::new();
+    if let Some(initialize) =
+        link.traffic.initialize().filter(|_| sent.path(&["headers", "mcp-session-id"]).is_some())
+    {
+        let opening = command(&initialize, "-sS -o /dev/null -D -", initialize.field("message"));
+        script.push(format!("MCP_SESSION_ID=$({opening} |\n  tr -d '\\r' | awk 'tolower($1) == \"mcp-session-id:\" {{ print $2 }}')"));
+        script.push(command(
+            sent,
+            "-sS",
+            Some(Json::object().with_text("jsonrpc", "2.0").with_text("method", "notifications/initialized")),
+        ));
+    }
+    script.push(command(sent, "-sS", sent.field("message")));
+    script.join("\n") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quote_cannot_end_a_shell_word() {
+        assert_eq!(shell_word("a'; $(b)"), r"'a'\''; $(b)'");
+    }
+
+    #[test]
+    fn only_long_integers_become_bigints() {
+        let json = "{\n  \"a\": 9007199254740993,\n  \"b\": \"x 9007199254740993\",\n  \"c\": 12\n}";
+        assert_eq!(with_big_integers(json), json.replacen("993,", "993n,", 1));
+    }
+}

@@ -1,0 +1,75 @@
+//! How a connection stands, in pieces that several screens show.
+
+use leptos::prelude::*;
+
+use crate::platform::route;
+use crate::platform::tasks::clock;
+use crate::platform::time;
+use crate::state::connections::{Link, Standing};
+use crate::state::failure::{Failure, Step};
+use crate::state::traffic::Traffic;
+use crate::ui::{self, Tone};
+
+pub fn standing_badge(link: Link) -> AnyView {
+    ui::live(move || match link.standing.get() {
+        Standing::Closed => ui::badge(Tone::Neutral, "Not connected"),
+        Standing::Opening => ui::badge(Tone::Info, "Connecting…"),
+        Standing::Open => ui::badge(Tone::Good, "Connected"),
+        Standing::Failed(Failure { step: Step::SignIn, .. }) => ui::badge(Tone::Warning, "Not signed in"),
+        Standing::Failed(_) => ui::badge(Tone::Danger, "Failed"),
+    })
+}
+
+/// The step that failed, what the server said, and the cure with its buttons.
+pub fn failure_notice(link: Link, Failure { step, message }: Failure) -> AnyView {
+    let uses_oauth = link.connection().is_some_and(|connection| connection.oauth.is_some());
+    let sign_in = uses_oauth.then(|| ui::button("key", "Sign in", move || link.sign_in()));
+    let again = (step != Step::SignIn).then(|| ui::button("refresh", "Try again", move || link.open()));
+    let settings = if link.account.is_some() {
+        route::href(&["connections"])
+    } else {
+        route::href(&["connections", &link.id()])
+    };
+    let details = view! {
+        <p class="small">{message}</p>
+        <p><strong>{step.cure()}</strong></p>
+        <div class="row wrap">{sign_in}{again}{ui::link_button(settings, "settings", "Settings")}</div>
+    };
+    ui::notice(
+        if step == Step::SignIn { Tone::Info } else { Tone::Danger },
+        format!("{}.", step.title()),
+        details,
+    )
+}
+
+/// How many more requests the rate limit allows, where that is known.
+pub fn budget(link: Link) -> AnyView {
+    let now = clock();
+    let text = move || {
+        now.track();
+        let reported = link.traffic.remaining.get().map(|left| format!("{left} requests left"));
+        let client = link.session().filter(|_| link.standing.get() == Standing::Open)?.client;
+        let paced = client.remaining_requests().zip(client.rate_limit());
+        paced.map(|(left, rate)| format!("{left} of {} requests left", rate.count)).or(reported)
+    };
+    view! { <span class="muted small">{ui::live(text)}</span>{waiting(link.traffic)} }.into_any()
+}
+
+/// A countdown, while requests are being held back.
+pub fn waiting(traffic: Traffic) -> AnyView {
+    ui::live(move || {
+        let until = traffic.waiting_until.get();
+        if until - time::now() < 500.0 {
+            return ().into_any();
+        }
+        let now = clock();
+        ui::live(move || {
+            let left = until - now.get();
+            (left > 0.0)
+                .then(|| {
+                    ui::badge(Tone::Warning, &format!("Next request in {}", time::duration(left + 999.0)))
+                })
+                .into_any()
+        })
+    })
+}

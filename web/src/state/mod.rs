@@ -1,0 +1,19 @@
+//! What the app knows, and the actions that change it. Nothing here draws.
+//!
+//! `Connections` is the one root. It owns each `Link`, and each Endue connection's `Account`. Whatever is
+//! stored is read through records that follow the database, so every tab and screen sees the same facts.
+
+pub mod account;
+pub mod calls;
+pub mod connections;
+pub mod credentials;
+pub mod door;
+pub mod failure;
+pub mod host;
+pub mod identity;
+pub mod inbox;
+pub mod messages;
+pub mod oauth;
+pub mod outputs;
+pub mod servers;
+pub mod traffic;
