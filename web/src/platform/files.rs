@@ -35,7 +35,7 @@ pub fn download_url(name: &str, url: &str) {
         Ok(link) => {
             let link: HtmlAnchorElement = link.unchecked_into();
             link.set_href(url);
-            link.set_download(&text::undirected(name));
+            link.set_download(&text::without_bidi_controls(name));
             link.click();
         }
         Err(thrown) => report(&thrown),

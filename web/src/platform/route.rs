@@ -110,7 +110,7 @@ pub fn switch(
 ) -> AnyView {
     let part = move || current().path.into_iter().take(levels.end).skip(levels.start).collect::<Vec<_>>();
     let segments = Memo::new(move |_| part());
-    super::reactive::live(move || {
+    super::reactive::reactive(move || {
         let segments = segments.get();
         untrack(|| screen(&segments.iter().map(String::as_str).collect::<Vec<_>>()))
     })

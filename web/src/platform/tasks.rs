@@ -22,7 +22,7 @@ pub async fn sleep(milliseconds: i32) {
 }
 
 /// Lets the browser paint and take input in the middle of long work.
-pub async fn breathe() {
+pub async fn yield_to_browser() {
     sleep(0).await;
 }
 

@@ -8,12 +8,12 @@ fn changes_direction(character: char) -> bool {
 }
 
 /// A name without the characters that could make `gpj.exe` read as `exe.jpg`.
-pub fn undirected(text: &str) -> String {
+pub fn without_bidi_controls(text: &str) -> String {
     text.replace(changes_direction, "")
 }
 
 /// Source text with its direction-changing characters spelled out, so that it reads as it runs.
-pub fn directions_shown(text: &str) -> String {
+pub fn with_bidi_controls_shown(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if changes_direction(character) {
@@ -74,7 +74,7 @@ pub fn bytes(size: u64) -> String {
 }
 
 /// The trimmed text, unless nothing is left: for optional inputs.
-pub fn filled(text: &str) -> Option<String> {
+pub fn non_blank(text: &str) -> Option<String> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
@@ -99,7 +99,8 @@ pub fn label_of(value: &serde_json::Value) -> String {
 /// A title as the start of a file's name.
 pub fn file_stem(title: &str) -> String {
     let words = title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
-    filled(&words.take(8).collect::<Vec<_>>().join("-").to_lowercase()).unwrap_or_else(|| "untitled".into())
+    non_blank(&words.take(8).collect::<Vec<_>>().join("-").to_lowercase())
+        .unwrap_or_else(|| "untitled".into())
 }
 
 /// JSON with each member on a line of its own. Keys keep their order, and numbers every digit.
@@ -130,8 +131,8 @@ mod tests {
 
     #[test]
     fn direction_changes_are_dropped_from_names_and_shown_in_source() {
-        assert_eq!(undirected("photo\u{202e}gpj.exe"), "photogpj.exe");
-        assert_eq!(directions_shown("a\u{2066}b"), "a‹U+2066›b");
+        assert_eq!(without_bidi_controls("photo\u{202e}gpj.exe"), "photogpj.exe");
+        assert_eq!(with_bidi_controls_shown("a\u{2066}b"), "a‹U+2066›b");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use crate::platform::route::{self, Route};
 use crate::platform::storage::settings::Keep;
 use crate::state::account::Account;
 use crate::state::connections::{self, Connections};
-use crate::state::door::Door;
+use crate::state::credential_slot::CredentialSlot;
 use crate::ui::{self, Page, Tone, Write};
 
 pub fn screen(connections: Connections, account: Account) -> AnyView {
@@ -49,24 +49,28 @@ pub fn screen(connections: Connections, account: Account) -> AnyView {
         )
     };
     let oauth_controls = move || account.credentials.oauth.has_credential().then(|| sign_out_button(account));
-    let oauth_controls =
-        view! { <div class="row wrap top">{sign_in::oauth_button(account)}{ui::live(oauth_controls)}</div> };
+    let oauth_controls = view! { <div class="row wrap top">{sign_in::oauth_button(account)}{ui::reactive(oauth_controls)}</div> };
     let own = !account.is_simulated();
     let identity = view! { <div><a class="button" href=route::href(&["identity"])>"Open Identity"</a></div> };
     view! {
         <Page title="Account" about=about actions=actions narrow=true>
-            {way_in("API key", "Lists your agents and runs them. Its owner pays for the runs.", account.credentials.key, own.then_some(key_controls).into_any())}
-            {way_in("OAuth", "Opens your agents, outputs and knowledge.", account.credentials.oauth, own.then_some(oauth_controls).into_any())}
-            {way_in("Agent identity", "Signs you in to sites, spaces and Live agents, as an outside agent.", account.credentials.did, identity.into_any())}
+            {sign_in_card("API key", "Lists your agents and runs them. Its owner pays for the runs.", account.credentials.key, own.then_some(key_controls).into_any())}
+            {sign_in_card("OAuth", "Opens your agents, outputs and knowledge.", account.credentials.oauth, own.then_some(oauth_controls).into_any())}
+            {sign_in_card("Agent identity", "Signs you in to sites, spaces and Live agents, as an outside agent.", account.credentials.did, identity.into_any())}
             <p class="muted small">"Server: "{account.url()}</p>
         </Page>
     }
     .into_any()
 }
 
-fn way_in(title: &'static str, opens: &'static str, door: Door, controls: AnyView) -> AnyView {
+fn sign_in_card(
+    title: &'static str,
+    opens: &'static str,
+    slot: CredentialSlot,
+    controls: AnyView,
+) -> AnyView {
     let state = move || {
-        if door.has_credential() {
+        if slot.has_credential() {
             ui::badge(Tone::Good, "Set up")
         } else {
             ui::badge(Tone::Neutral, "Not set up")
@@ -75,7 +79,7 @@ fn way_in(title: &'static str, opens: &'static str, door: Door, controls: AnyVie
     view! {
         <section class="card">
             <div class="stack tight">
-                <div class="row"><h2 class="grow">{title}</h2>{ui::live(state)}</div>
+                <div class="row"><h2 class="grow">{title}</h2>{ui::reactive(state)}</div>
                 <p class="muted">{opens}</p>
             </div>
             {controls}

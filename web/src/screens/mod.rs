@@ -21,9 +21,9 @@ use wasm_bindgen::JsCast;
 use crate::platform::route::{self, Route};
 use crate::platform::storage;
 use crate::state::account::Account;
+use crate::state::config::AppConfig;
 use crate::state::connections::Connections;
 use crate::state::oauth;
-use crate::state::servers::Servers;
 use crate::ui::{self, Load, Tone};
 use shared::connection_status;
 
@@ -68,13 +68,13 @@ pub fn app() -> AnyView {
     route::follow_address();
     oauth::take_callback();
     let trouble = || {
-        storage::trouble().map(|trouble| view! { <p class=Tone::Danger.on("banner") role="alert">{ui::icon("alert")}{trouble}</p> })
+        storage::first_failure().map(|trouble| view! { <p class=Tone::Danger.on("banner") role="alert">{ui::icon("alert")}{trouble}</p> })
     };
-    let restarted = ui::live(|| Servers::have_changed().then(restart_banner));
-    let started = Load::new(Servers::fetch).view("Starting…", |servers| {
-        let connections = Connections::new(servers);
+    let restarted = ui::reactive(|| AppConfig::have_changed().then(restart_banner));
+    let started = Load::new(AppConfig::fetch).view("Starting…", |config| {
+        let connections = Connections::new(config);
         let active = Memo::new(move |_| connections.active());
-        ui::live(move || {
+        ui::reactive(move || {
             let account = active.get().and_then(|id| connections.account(&id));
             match account {
                 _ if !connections.is_loaded() => ui::busy("Starting…"),
@@ -147,7 +147,7 @@ fn workspace(connections: Connections, account: Account) -> AnyView {
             route::segment(1).filter(|_| route::is_within(&["console"])).unwrap_or_else(|| account.id());
         connections.find(&shown).filter(|connection| connection.simulated).map(|connection| connection.name)
     });
-    let simulated = ui::live(move || simulated.get().map(sandbox_banner).into_any());
+    let simulated = ui::reactive(move || simulated.get().map(sandbox_banner).into_any());
     let links = |for_endue: bool| {
         let areas = AREAS.iter().filter(|area| matches!(area.screens, Screens::Endue(_)) == for_endue);
         areas

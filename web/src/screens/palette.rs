@@ -40,12 +40,12 @@ fn commands(connections: Connections, account: Account) -> Vec<Command> {
             &[conversation.peer.kind.area(), &conversation.peer.id, id],
         );
     }
-    for link in connections.links() {
-        let name = link.connection().map(|connection| connection.name).unwrap_or_default();
+    for server in connections.servers() {
+        let name = server.connection().map(|connection| connection.name).unwrap_or_default();
         for section in [Section::Tools, Section::Prompts, Section::Resources] {
             let detail = format!("{name} {}", section.path());
-            link.items(section).iter().for_each(|item| {
-                add(&item.title, &detail, &["console", &link.id(), section.path(), &item.key])
+            server.items(section).iter().for_each(|item| {
+                add(&item.title, &detail, &["console", &server.id(), section.path(), &item.key])
             });
         }
     }
@@ -112,8 +112,8 @@ fn chooser(all: Vec<Command>, open: RwSignal<bool>) -> AnyView {
         <input class="input" role="combobox" aria-label="Screen, conversation or tool" placeholder="Screen, conversation or tool" autocomplete="off"
             aria-expanded="true" aria-controls="commands" aria-activedescendant=move || format!("command-{}", chosen.get())
             on:input=on_input on:keydown=on_key />
-        <ul class="stack tight" id="commands" role="listbox" aria-label="Places">{ui::live(move || found.get().into_iter().enumerate().map(option).collect_view().into_any())}</ul>
-        <p class="muted small" role="status">{ui::live(move || if found.read().is_empty() { "Nothing has that name." } else { "↑ ↓ to choose, Enter to go" })}</p>
+        <ul class="stack tight" id="commands" role="listbox" aria-label="Places">{ui::reactive(move || found.get().into_iter().enumerate().map(option).collect_view().into_any())}</ul>
+        <p class="muted small" role="status">{ui::reactive(move || if found.read().is_empty() { "Nothing has that name." } else { "↑ ↓ to choose, Enter to go" })}</p>
     }
     .into_any()
 }

@@ -5,41 +5,41 @@ use endue_core::{Code, Error};
 use endue_fetch::Fetch;
 use leptos::prelude::*;
 
-use super::door::Door;
+use super::credential_slot::CredentialSlot;
 use super::traffic::Traffic;
 
 #[derive(Clone, Copy)]
 pub struct Credentials {
-    pub key: Door,
-    pub oauth: Door,
-    pub did: Door,
+    pub key: CredentialSlot,
+    pub oauth: CredentialSlot,
+    pub did: CredentialSlot,
 }
 
 impl Credentials {
     pub fn new(url: &str, traffic: Traffic) -> Self {
-        let [key, oauth, did] = [(); 3].map(|()| Door::new(url, traffic));
+        let [key, oauth, did] = [(); 3].map(|()| CredentialSlot::new(url, traffic));
         Self { key, oauth, did }
     }
 
     pub fn can(self, access: Access) -> bool {
-        self.door(access).has_credential()
+        self.slot(access).has_credential()
     }
 
     /// Has the current effect run again whenever one of the credentials is set or removed.
     pub fn track(self) {
-        self.doors().iter().for_each(|door| _ = door.has_credential());
+        self.slots().iter().for_each(|slot| _ = slot.has_credential());
     }
 
     /// Stops all that this tab is doing with the credentials.
     pub fn close(self) {
-        self.doors().iter().for_each(|door| door.set(None));
+        self.slots().iter().for_each(|slot| slot.set(None));
     }
 
-    fn doors(self) -> [Door; 3] {
+    fn slots(self) -> [CredentialSlot; 3] {
         [self.key, self.oauth, self.did]
     }
 
-    fn door(self, access: Access) -> Door {
+    fn slot(self, access: Access) -> CredentialSlot {
         match access {
             Access::Key(_) if self.key.has_credential() => self.key,
             Access::Key(_) | Access::OAuth => self.oauth,
@@ -50,6 +50,6 @@ impl Credentials {
     pub async fn connect(self, access: Access) -> Result<Endue<Fetch>, Error> {
         let missing =
             || Error::new(Code::Unauthorized, "You are not signed in for this. Sign in under Account.");
-        untrack(|| self.door(access)).client().ok_or_else(missing)?.await
+        untrack(|| self.slot(access)).client().ok_or_else(missing)?.await
     }
 }

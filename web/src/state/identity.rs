@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-use super::door::Door;
-use super::servers::Sandbox;
+use super::config::Sandbox;
+use super::credential_slot::CredentialSlot;
 use crate::platform::Json;
 use crate::platform::reactive::effect;
-use crate::platform::storage::{Live, records};
+use crate::platform::storage::{Watched, records};
 
 const RECORD: &str = "own";
 
@@ -61,36 +61,36 @@ impl Registration {
     }
 }
 
-pub fn credential(identity: Identity, url: &str, door: Door) -> Result<Auth<Json>> {
-    Ok(Auth::Credential(Rc::new(DidSignIn::new(door.traffic.sign_in_host(), identity, url)?)))
+pub fn credential(identity: Identity, url: &str, slot: CredentialSlot) -> Result<Auth<Json>> {
+    Ok(Auth::Credential(Rc::new(DidSignIn::new(slot.traffic.sign_in_host(), identity, url)?)))
 }
 
 #[derive(Clone, Copy)]
 pub struct OwnIdentity {
     /// The stored identity, or else the sandbox's ready one.
     pub current: Memo<Option<Stored>>,
-    saved: Live<Stored>,
+    saved: Watched<Stored>,
     key: StoredValue<String>,
     is_ready: Memo<bool>,
 }
 
 impl OwnIdentity {
-    pub fn open(connection: &str, url: &str, sandbox: Option<&Sandbox>, door: Door) -> Self {
+    pub fn open(connection: &str, url: &str, sandbox: Option<&Sandbox>, slot: CredentialSlot) -> Self {
         let prefix = format!("identity/{connection}/");
         let (key, saved, demo) =
-            (StoredValue::new(format!("{prefix}{RECORD}")), Live::new(prefix), sandbox.map(Stored::demo));
+            (StoredValue::new(format!("{prefix}{RECORD}")), Watched::new(prefix), sandbox.map(Stored::demo));
         let current = Memo::new(move |_| saved.get(RECORD).or_else(|| demo.clone()));
         // Editing the card or taking a backup must not cost a new sign-in.
         let signing =
             Memo::new(move |_| current.get().map(|stored| Stored { backed_up: false, card: None, ..stored }));
-        let (url, has_door) = (url.to_owned(), RwSignal::new(false));
+        let (url, has_credential) = (url.to_owned(), RwSignal::new(false));
         effect(move || {
             if saved.loaded.get() {
-                door.set(signing.get().and_then(|stored| credential(stored.identity()?, &url, door).ok()));
-                has_door.set(true);
+                slot.set(signing.get().and_then(|stored| credential(stored.identity()?, &url, slot).ok()));
+                has_credential.set(true);
             }
         });
-        Self { current, saved, key, is_ready: Memo::new(move |_| has_door.get()) }
+        Self { current, saved, key, is_ready: Memo::new(move |_| has_credential.get()) }
     }
 
     pub fn is_loaded(self) -> bool {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::account::Account;
 use crate::platform::requests::{Load, Problem};
-use crate::platform::storage::{Live, records};
+use crate::platform::storage::{Watched, records};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
@@ -21,7 +21,7 @@ pub struct Entry {
 #[derive(Clone, Copy)]
 pub struct Inbox {
     prefix: StoredValue<String>,
-    pub entries: Live<Entry>,
+    pub entries: Watched<Entry>,
     pub caught_up: RwSignal<bool>,
     /// Ends only in failure.
     pub following: Load<()>,
@@ -38,7 +38,7 @@ impl Inbox {
         let (prefix, caught_up) = (format!("inbox/{owner}/"), RwSignal::new(false));
         let place = (prefix.clone(), format!("inbox-position/{owner}"));
         let following = Load::new(move || collect(account, place.clone(), caught_up));
-        Self { entries: Live::new(prefix.clone()), prefix: StoredValue::new(prefix), caught_up, following }
+        Self { entries: Watched::new(prefix.clone()), prefix: StoredValue::new(prefix), caught_up, following }
     }
 
     pub fn unread(self) -> usize {

@@ -21,15 +21,15 @@ const UNDER_WAY: &str = "signing-in";
 
 /// The core's OAuth state for one connection, shared by all tabs. It is in the database, since
 /// Web Storage can lag behind a lock, and a tab would then reuse a spent refresh token.
-struct Vault(String);
+struct TokenStorage(String);
 
-impl Vault {
+impl TokenStorage {
     fn key(&self, key: &str) -> String {
         format!("oauth/{}/{key}", self.0)
     }
 }
 
-impl Storage for Vault {
+impl Storage for TokenStorage {
     fn get<'a>(&'a self, key: &'a str) -> LocalFuture<'a, Result<Option<String>>> {
         Box::pin(async { Ok(records::get::<Option<String>>(&self.key(key)).await.flatten()) })
     }
@@ -70,7 +70,7 @@ impl SignIn {
         traffic: Traffic,
         configure: &dyn Fn(&mut OAuthConfig),
     ) -> std::result::Result<Self, Failure> {
-        let mut config = OAuthConfig::new(Rc::new(Vault(connection.into())));
+        let mut config = OAuthConfig::new(Rc::new(TokenStorage(connection.into())));
         config.redirect_uri = window().location().origin().ok().map(|origin| format!("{origin}/"));
         configure(&mut config);
         Ok(Self {

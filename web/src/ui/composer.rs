@@ -4,7 +4,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::html::Textarea;
 use leptos::prelude::*;
 
-use super::{effect, icon, live, on_submit, text};
+use super::{effect, icon, on_submit, reactive, text};
 
 /// The key code that Safari gives the Enter which ends a composition, after `isComposing` has turned false.
 const TAKEN_BY_INPUT_METHOD: u32 = 229;
@@ -53,11 +53,11 @@ pub fn composer(composer: Composer) -> AnyView {
     };
     view! {
         <form class="composer" on:submit=on_submit(submit)>
-            <textarea rows="1" dir="auto" aria-label="Message" placeholder=text::undirected(&placeholder)
+            <textarea rows="1" dir="auto" aria-label="Message" placeholder=text::without_bidi_controls(&placeholder)
                 node_ref=input bind:value=typed on:keydown=on_key />
             <button class="button primary square" aria-label="Send" disabled=blocked>{icon("send")}</button>
         </form>
-        {live(too_long)}
+        {reactive(too_long)}
     }
     .into_any()
 }

@@ -4,7 +4,7 @@ use leptos::ev::{Event, SubmitEvent};
 use leptos::prelude::*;
 use web_sys::{File, HtmlInputElement};
 
-use super::{effect, icon, live, text};
+use super::{effect, icon, reactive, text};
 use crate::platform::new_id;
 
 pub fn button(mark: &str, label: &'static str, act: impl Fn() + 'static) -> AnyView {
@@ -127,11 +127,11 @@ pub fn select(
     let change: Box<dyn Fn(String)> = Box::new(change);
     let option = move |(value, label): (String, String)| {
         let selected = *chosen.read() == value;
-        view! { <option value=value prop:selected=selected>{text::undirected(&label)}</option> }
+        view! { <option value=value prop:selected=selected>{text::without_bidi_controls(&label)}</option> }
     };
     view! {
         <select class="input" aria-label=label.to_owned() on:change=move |event| change(event_target_value(&event))>
-            {live(move || options.get().into_iter().map(option).collect_view())}
+            {reactive(move || options.get().into_iter().map(option).collect_view())}
         </select>
     }
     .into_any()

@@ -3,7 +3,7 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
 
-use super::{Field, Tone, effect, icon, icon_button, live, notice, on_submit};
+use super::{Field, Tone, effect, icon, icon_button, notice, on_submit, reactive};
 
 /// Shows `body` while `open` is true. It is made afresh at each opening.
 pub fn dialog(
@@ -28,7 +28,7 @@ pub fn dialog(
     // Only a dialog that is closed before it is removed gives the focus back.
     let element = NodeRef::<Dialog>::new();
     let is_open = Memo::new(move |_| open.get());
-    live(move || {
+    reactive(move || {
         element.get_untracked().inspect(|element| element.close());
         is_open.get().then(|| modal(title, open, element, untrack(&body))).into_any()
     })
@@ -48,7 +48,7 @@ pub fn prompt(
         view! {
             <form class="stack" on:submit=on_submit(submit)>
                 <Field label=label value=typed hint=hint required=true />
-                {live(move || refusal.get().map(|refusal| notice(Tone::Danger, refusal, ())))}
+                {reactive(move || refusal.get().map(|refusal| notice(Tone::Danger, refusal, ())))}
                 <div class="row end"><button class="button primary">"Open"</button></div>
             </form>
         }

@@ -5,7 +5,7 @@ mod composer;
 mod controls;
 mod dialog;
 mod feedback;
-mod marks;
+mod labels;
 mod page;
 mod paging;
 mod requests;
@@ -20,11 +20,11 @@ pub use controls::{
 };
 pub use dialog::{confirm, dialog, prompt};
 pub use feedback::{busy, copy, empty, notice, toasts};
-pub use marks::{Tone, avatar, badge, external_link, icon, moment, name, nav_link, status, status_badge};
+pub use labels::{Tone, avatar, badge, external_link, icon, name, nav_link, status, status_badge, timestamp};
 pub use page::{Page, not_found, set_title};
 pub use paging::{paged, pager};
 
-pub use crate::platform::reactive::{effect, live};
+pub use crate::platform::reactive::{effect, reactive};
 pub use crate::platform::requests::{Load, Problem, Write};
 pub use crate::platform::sorting::sorted;
 pub use crate::platform::text;

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::{effect, empty, icon, live, name, text};
+use super::{effect, empty, icon, name, reactive, text};
 
 /// Names the tab, and the entry in the browser's history.
 pub fn set_title(title: &str) {
-    document().set_title(&format!("{} · endue-client", text::undirected(title)));
+    document().set_title(&format!("{} · endue-client", text::without_bidi_controls(title)));
 }
 
 #[component]
@@ -32,8 +32,8 @@ pub fn Page(
             <div class="page-head">
                 <div class="grow">
                     {back}
-                    <h1>{live(move || name(&title.read()))}</h1>
-                    {about.map(|about| view! { <p class="muted">{live(move || name(&about.read()))}</p> })}
+                    <h1>{reactive(move || name(&title.read()))}</h1>
+                    {about.map(|about| view! { <p class="muted">{reactive(move || name(&about.read()))}</p> })}
                 </div>
                 {actions.map(|actions| view! { <div class="row wrap">{actions}</div> })}
             </div>

@@ -4,7 +4,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use std::ops::Range;
 
-use super::{icon, live, text};
+use super::{icon, reactive, text};
 
 /// Previous and Next, around the position. Pages count from 1. One page alone needs no pager.
 pub fn pager(page: usize, pages: Option<usize>, has_next: bool, turn_to: Callback<usize>) -> AnyView {
@@ -50,8 +50,8 @@ pub fn paged(
         };
         view! {
             <div class="stack" node_ref=top>
-                {live(items)}
-                {live(move || pager(page.get(), Some(pages), page.get() < pages, turn_to))}
+                {reactive(items)}
+                {reactive(move || pager(page.get(), Some(pages), page.get() < pages, turn_to))}
             </div>
         }
         .into_any()

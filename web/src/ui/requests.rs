@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::viewers::json_tree;
-use super::{Tone, busy, button, live, notice};
+use super::{Tone, busy, button, notice, reactive};
 use crate::platform::requests::{Load, Write};
 
 impl<T: Clone + PartialEq + Send + Sync> Load<T> {
@@ -22,14 +22,15 @@ impl<T: Clone + PartialEq + Send + Sync> Load<T> {
             None if !self.has_value() => busy(waiting),
             None => ().into_any(),
         };
-        (live(state), live(move || self.get().map(|value| untrack(|| show(value))).into_any())).into_any()
+        (reactive(state), reactive(move || self.get().map(|value| untrack(|| show(value))).into_any()))
+            .into_any()
     }
 }
 
 impl Write {
     /// Why the last attempt failed, if it did.
     pub fn failure(self) -> AnyView {
-        live(move || self.problem().map(|problem| notice(Tone::Danger, problem.message, ())).into_any())
+        reactive(move || self.problem().map(|problem| notice(Tone::Danger, problem.message, ())).into_any())
     }
 
     /// The button that submits the write's form.

@@ -4,21 +4,21 @@
 
 mod database;
 pub mod drafts;
-mod live;
 pub mod records;
 pub mod settings;
+mod watched;
 
 use leptos::prelude::*;
 
-pub use live::Live;
+pub use watched::Watched;
 
 thread_local! {
-    static TROUBLE: ArcRwSignal<Option<String>> = ArcRwSignal::new(None);
+    static FIRST_FAILURE: ArcRwSignal<Option<String>> = ArcRwSignal::new(None);
 }
 
 /// The first failure of storage in this tab, in words for the person.
-pub fn trouble() -> Option<String> {
-    TROUBLE.with(Get::get)
+pub fn first_failure() -> Option<String> {
+    FIRST_FAILURE.with(Get::get)
 }
 
 /// Removes all that belongs to a connection: the second part of each key is a connection's id.
@@ -40,7 +40,7 @@ pub async fn remove_connection(id: &str) {
 }
 
 fn report(message: String) {
-    TROUBLE.with(|trouble| {
+    FIRST_FAILURE.with(|trouble| {
         if trouble.read_untracked().is_none() {
             trouble.set(Some(message));
         }

@@ -6,7 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::{database, live, report, report_unsaved};
+use super::{database, report, report_unsaved, watched};
 
 thread_local! {
     static UNSAVED: RefCell<BTreeMap<String, String>> = RefCell::default();
@@ -51,7 +51,7 @@ pub async fn remove(prefixes: &[String]) {
         unsaved.retain(|key, _| !prefixes.iter().any(|prefix| key.starts_with(prefix)))
     });
     database::remove(prefixes).await.unwrap_or_else(report_unsaved);
-    prefixes.iter().for_each(|prefix| live::announce(prefix));
+    prefixes.iter().for_each(|prefix| watched::announce(prefix));
 }
 
 /// A record's new text, or its removal.
@@ -92,7 +92,7 @@ pub async fn change_under<T: DeserializeOwned>(
         if text.is_none() && !is_saved {
             let _ = database::remove(std::slice::from_ref(&key)).await;
         }
-        live::announce(&key);
+        watched::announce(&key);
     }
 }
 
@@ -132,7 +132,7 @@ async fn write(key: &str, change: &mut dyn FnMut(Option<String>) -> Option<Strin
     } else if let Some(text) = change(get_text(key).await) {
         UNSAVED.with_borrow_mut(|unsaved| unsaved.insert(key.into(), text));
     }
-    live::announce(key);
+    watched::announce(key);
 }
 
 fn decode_all<T: DeserializeOwned>(texts: BTreeMap<String, String>) -> Vec<(String, T)> {

@@ -9,19 +9,19 @@ use crate::ui::{self, Card, Page, Tone, text, viewers};
 
 pub fn screen(account: Account, listed: super::Listed) -> AnyView {
     if !account.can(ListAgents::SPEC.access) {
-        return view! { <Page title="Agents">{sign_in::locked(account, ListAgents::SPEC.access)}</Page> }
+        return view! { <Page title="Agents">{sign_in::sign_in_prompt(account, ListAgents::SPEC.access)}</Page> }
             .into_any();
     }
     let words = route::param("q");
     let agents = account.load(|| ListAgents {}).view("Loading your agents…", move |list| {
         listed.set_value(list.items().unwrap_or_default());
-        ui::live(move || found(&list, &words.read()))
+        ui::reactive(move || found(&list, &words.read()))
     });
     let by_id = ui::prompt(
         "Open by id",
         "Agent id",
         "It starts with ag_, and is in the address of the agent's page in Endue.",
-        |id| text::filled(id).map(|id| Route::to(&["agents", &id]).go()).ok_or("Enter the agent's id."),
+        |id| text::non_blank(id).map(|id| Route::to(&["agents", &id]).go()).ok_or("Enter the agent's id."),
     );
     view! {
         <Page title="Agents" about="Choose one to start a conversation." actions=by_id>

@@ -9,7 +9,7 @@ use endue_core::endue::tools::GetAgent;
 use leptos::prelude::*;
 
 use crate::platform::route;
-use crate::screens::shared::conversation::{self, Setting};
+use crate::screens::shared::conversation::{self, PeerOptions};
 use crate::screens::shared::sign_in;
 use crate::state::account::Account;
 use crate::state::messages::{Peer, PeerKind};
@@ -26,15 +26,15 @@ pub fn area(account: Account) -> AnyView {
         [agent, id] => conversation::screen(
             account,
             Some(id),
-            setting(account, conversation::stored_peer(account, PeerKind::Agent, agent, id)),
+            options(account, conversation::stored_peer(account, PeerKind::Agent, agent, id)),
         ),
         _ => ui::not_found(),
     });
     view! { <div class="split">{screens}{conversation::pane(account, PeerKind::Agent)}</div> }.into_any()
 }
 
-fn setting(account: Account, peer: Signal<Peer>) -> Setting {
-    Setting {
+fn options(account: Account, peer: Signal<Peer>) -> PeerOptions {
+    PeerOptions {
         peer,
         introduction: None,
         can_send: true.into(),
@@ -63,11 +63,11 @@ fn new_conversation(account: Account, agent_id: &str, listed: Listed) -> AnyView
     let introduction = if account.can(GetAgent::SPEC.access) {
         profile.view("Loading the profile…", move |profile| profile::profile(&id.read_value(), &profile))
     } else {
-        sign_in::locked(account, GetAgent::SPEC.access)
+        sign_in::sign_in_prompt(account, GetAgent::SPEC.access)
     };
     conversation::screen(
         account,
         None,
-        Setting { introduction: Some(introduction), can_send, ..setting(account, peer) },
+        PeerOptions { introduction: Some(introduction), can_send, ..options(account, peer) },
     )
 }

@@ -8,7 +8,7 @@ use crate::platform::new_id;
 use crate::platform::route::{self, Route};
 use crate::platform::storage::settings::Keep;
 use crate::state::connections::saved::{OAuthClient, parse_headers, split_address};
-use crate::state::connections::{Connection, Connections, Link, Secrets, Service};
+use crate::state::connections::{Connection, Connections, Secrets, Server, Service};
 use crate::ui::{self, Field, Page, Problem, Write, text};
 
 const KINDS: [(&str, &str); 4] = [
@@ -91,11 +91,11 @@ impl Typed {
     }
 }
 
-pub fn screen(connections: Connections, editing: Option<Link>) -> AnyView {
+pub fn screen(connections: Connections, editing: Option<Server>) -> AnyView {
     let (typed, write) = (Typed::default(), Write::default());
-    let before = editing.and_then(|link| Some((link.connection()?, link.secrets())));
-    if let Some((link, (connection, secrets))) = editing.zip(before.clone()) {
-        typed.fill(&link.id(), connection, secrets);
+    let before = editing.and_then(|server| Some((server.connection()?, server.secrets())));
+    if let Some((server, (connection, secrets))) = editing.zip(before.clone()) {
+        typed.fill(&server.id(), connection, secrets);
     }
     let before = StoredValue::new(before);
     let save = move || {
@@ -112,10 +112,10 @@ pub fn screen(connections: Connections, editing: Option<Link>) -> AnyView {
             if moved {
                 return Err("The address now leads to another server, which would get the old one's key or headers. Change them, or save again if that is meant.".into());
             }
-            let (id, is_endue) = (editing.map_or_else(new_id, Link::id), connection.service == Service::Endue);
+            let (id, is_endue) = (editing.map_or_else(new_id, Server::id), connection.service == Service::Endue);
             secrets.store(&id, keep);
             connections.save(&id, connection).await;
-            editing.inspect(|link| link.close());
+            editing.inspect(|server| server.close());
             if is_endue {
                 Route::to(&["account"]).go();
                 connections.activate(&id, Keep::InTab);
@@ -148,7 +148,7 @@ pub fn screen(connections: Connections, editing: Option<Link>) -> AnyView {
                     {editing.is_none().then(|| labelled_select("Service", &kinds, typed.kind, choose))}
                     <Field label="Name" value=typed.name required=true prose=true />
                 </div>
-                {ui::live(move || fields(typed, &typed.kind.read()))}
+                {ui::reactive(move || fields(typed, &typed.kind.read()))}
                 {write.failure()}
                 <div class="row end">{write.submit_button("Save and connect")}</div>
             </form>
@@ -189,8 +189,8 @@ fn fields(typed: Typed, kind: &str) -> AnyView {
             view! { <Field label="Company" value=typed.company hint=hint /> }.into_any()
         }
     };
-    let credential = ui::live(move || {
-        match text::filled(&typed.sign_in.read()) {
+    let credential = ui::reactive(move || {
+        match text::non_blank(&typed.sign_in.read()) {
         None => {
             let hint = if is_exayard { "It begins with exa_live_ or ak_. A registered app's token works too." } else { "Optional. It is sent as a bearer token." };
             view! { <Field label="API key" value=typed.key hint=hint secret=true /> }.into_any()

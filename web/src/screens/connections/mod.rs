@@ -9,14 +9,16 @@ use super::shared::connection_status as status;
 use crate::platform::new_id;
 use crate::platform::route::{self, Route};
 use crate::platform::storage::settings::Keep;
-use crate::state::connections::{Connection, Connections, Link, Standing, import};
+use crate::state::connections::{Connection, ConnectionStatus, Connections, Server, import};
 use crate::ui::{self, Field, Page, Tone, Write};
 
 pub fn area(connections: Connections) -> AnyView {
     route::switch(route::INSIDE_AREA, move |path| match path {
         [] => list(connections),
         ["new"] => form::screen(connections, None),
-        [id] => connections.link(id).map_or_else(ui::not_found, |link| form::screen(connections, Some(link))),
+        [id] => connections
+            .server(id)
+            .map_or_else(ui::not_found, |server| form::screen(connections, Some(server))),
         _ => ui::not_found(),
     })
 }
@@ -27,10 +29,10 @@ fn list(connections: Connections) -> AnyView {
         {ui::button("upload", "Import", move || importing.set(true))}
         <a class="button primary" href=route::href(&["connections", "new"])>{ui::icon("plus")}"Add a connection"</a>
     };
-    let cards = ui::live(move || {
+    let cards = ui::reactive(move || {
         let all = connections.all().into_iter();
         let cards = untrack(|| {
-            all.filter_map(|(id, connection)| Some(card(connections, connections.link(&id)?, connection)))
+            all.filter_map(|(id, connection)| Some(card(connections, connections.server(&id)?, connection)))
                 .collect_view()
         });
         view! { <ul class="stack">{cards}</ul> }.into_any()
@@ -44,38 +46,40 @@ fn list(connections: Connections) -> AnyView {
     .into_any()
 }
 
-fn card(connections: Connections, link: Link, connection: Connection) -> AnyView {
+fn card(connections: Connections, server: Server, connection: Connection) -> AnyView {
     let (deleting, write, uses_oauth) = (RwSignal::new(false), Write::default(), connection.oauth.is_some());
-    let switch = ui::live(move || match link.standing.get() {
-        Standing::Open | Standing::Opening => ui::button("close", "Disconnect", move || link.close()),
-        Standing::Closed => ui::button("plug", "Connect", move || link.open()),
-        Standing::Failed(_) => ().into_any(),
+    let switch = ui::reactive(move || match server.status.get() {
+        ConnectionStatus::Open | ConnectionStatus::Opening => {
+            ui::button("close", "Disconnect", move || server.close())
+        }
+        ConnectionStatus::Closed => ui::button("plug", "Connect", move || server.open()),
+        ConnectionStatus::Failed(_) => ().into_any(),
     });
-    let failure = ui::live(move || match link.standing.get() {
-        Standing::Failed(failure) => status::failure_notice(link, failure),
+    let failure = ui::reactive(move || match server.status.get() {
+        ConnectionStatus::Failed(failure) => status::failure_notice(server, failure),
         _ => ().into_any(),
     });
-    let (is_endue, is_active) = (link.account.is_some(), connections.active() == Some(link.id()));
+    let (is_endue, is_active) = (server.account.is_some(), connections.active() == Some(server.id()));
     let use_it = move || {
         Route::to(&["account"]).go();
-        connections.activate(&link.id(), Keep::InTab);
+        connections.activate(&server.id(), Keep::InTab);
     };
     let own = match is_endue {
         true => ui::button("key", if is_active { "Sign-ins" } else { "Switch to it" }, use_it),
         false => (
             switch,
-            uses_oauth.then(|| ui::quiet_button("lock", "Sign out", move || write.run(link.sign_out()))),
+            uses_oauth.then(|| ui::quiet_button("lock", "Sign out", move || write.run(server.sign_out()))),
         )
             .into_any(),
     };
-    let edit = (!is_endue).then(|| view! { <a class="button quiet" href=route::href(&["connections", &link.id()])>{ui::icon("edit")}"Edit"</a> });
-    let delete = (Connection::built_in(&link.id()).is_none() && !is_active).then(|| {
+    let edit = (!is_endue).then(|| view! { <a class="button quiet" href=route::href(&["connections", &server.id()])>{ui::icon("edit")}"Edit"</a> });
+    let delete = (Connection::built_in(&server.id()).is_none() && !is_active).then(|| {
         let loss = if is_endue {
             "Its sign-ins, its identity key and all its conversations go with it."
         } else {
             "Its credentials, saved calls and history go with it."
         };
-        let delete = Callback::new(move |()| spawn_local(connections.delete(link)));
+        let delete = Callback::new(move |()| spawn_local(connections.delete(server)));
         (
             ui::quiet_button("trash", "Delete", move || deleting.set(true)),
             ui::confirm("Delete this connection?", loss, "Delete", deleting, delete),
@@ -85,17 +89,17 @@ fn card(connections: Connections, link: Link, connection: Connection) -> AnyView
         <li class="card">
             <div class="row">
                 {ui::avatar(&connection.name)}
-                <div class="lines"><h2 class="clip">{ui::name(&connection.name)}</h2><span class="clip muted small">{ui::name(&link.address())}</span></div>
+                <div class="lines"><h2 class="clip">{ui::name(&connection.name)}</h2><span class="clip muted small">{ui::name(&server.address())}</span></div>
             </div>
             <div class="row wrap">
                 {connection.simulated.then(|| ui::badge(Tone::Warning, "Simulated"))}
                 {is_active.then(|| ui::badge(Tone::Info, "Used by the Endue screens"))}
-                {(!is_endue).then(|| status::standing_badge(link))}
-                {status::budget(link)}
+                {(!is_endue).then(|| status::connection_badge(server))}
+                {status::budget(server)}
             </div>
             {failure}
             {write.failure()}
-            <div class="row wrap">{ui::link_button(route::href(&["console", &link.id()]), "console", "Open console")}{own}<span class="grow" />{edit}{delete}</div>
+            <div class="row wrap">{ui::link_button(route::href(&["console", &server.id()]), "console", "Open console")}{own}<span class="grow" />{edit}{delete}</div>
         </li>
     }
     .into_any()
@@ -110,13 +114,13 @@ fn import_form(connections: Connections) -> AnyView {
         report.set(Vec::new());
         write.run(async move {
             let mut lines = Vec::new();
-            for (name, server) in servers? {
+            for (name, parsed) in servers? {
                 let is_known = |new: &Connection| {
                     untrack(|| connections.all())
                         .iter()
                         .any(|(_, old)| old.name == new.name && old.url == new.url)
                 };
-                lines.push(match server {
+                lines.push(match parsed {
                     Ok((connection, _)) if is_known(&connection) => {
                         (Tone::Neutral, format!("{name}: already here, and left as it is."))
                     }
@@ -137,7 +141,7 @@ fn import_form(connections: Connections) -> AnyView {
         <form class="stack" on:submit=ui::on_submit(submit)>
             <div class="json"><Field label="Configuration" value=pasted hint="Paste the JSON that holds mcpServers, from another MCP client." multiline=true required=true /></div>
             {write.failure()}
-            {ui::live(move || report.get().into_iter().map(|(tone, line)| ui::notice(tone, line, ())).collect_view().into_any())}
+            {ui::reactive(move || report.get().into_iter().map(|(tone, line)| ui::notice(tone, line, ())).collect_view().into_any())}
             <div class="row wrap end"><div class="spread">{ui::checkbox("Remember secrets on this device", remember)}</div>{write.submit_button("Add servers")}</div>
         </form>
     }

@@ -6,13 +6,13 @@ use leptos::prelude::*;
 use crate::platform::Json;
 use crate::platform::files::download_url;
 use crate::platform::route;
-use crate::state::connections::Link;
+use crate::state::connections::Server;
 use crate::ui::{self, Tone, text, viewers};
 
 const BLOCKS_PER_PAGE: usize = 20;
 
 /// A tool's `content`, a prompt's `messages` or a resource's `contents`.
-pub fn all(link: Link, result: &Json) -> AnyView {
+pub fn all(server: Server, result: &Json) -> AnyView {
     let Some(parts) =
         result.any_field(&["content", "messages", "contents"]).filter(|parts| parts.count() > 0)
     else {
@@ -21,22 +21,22 @@ pub fn all(link: Link, result: &Json) -> AnyView {
     ui::paged(parts.count(), BLOCKS_PER_PAGE, move |range| {
         let part = |part: Json| {
             match (part.text("role"), part.field("content")) {
-            (Some(role), Some(content)) => view! { <div class="card"><div>{ui::badge(Tone::Violet, &text::humanized(&role))}</div>{block(link, &content)}</div> }.into_any(),
-            _ => block(link, &part),
+            (Some(role), Some(content)) => view! { <div class="card"><div>{ui::badge(Tone::Violet, &text::humanized(&role))}</div>{block(server, &content)}</div> }.into_any(),
+            _ => block(server, &part),
         }
         };
         range.filter_map(|index| parts.at(index)).map(part).collect_view().into_any()
     })
 }
 
-fn block(link: Link, block: &Json) -> AnyView {
+fn block(server: Server, block: &Json) -> AnyView {
     let shown = match block.text("type").as_deref() {
         Some("text") => block.text("text").map(|text| viewers::markdown(&text)),
         Some("image" | "audio") => block.text("data").map(|data| media(block, &data)),
         Some("resource") => block.field("resource").and_then(|embedded| resource(&embedded)),
         Some("resource_link") => block.text("uri").map(|uri| {
             let (href, name) = (
-                route::href(&["console", &link.id(), "resources", &uri]),
+                route::href(&["console", &server.id(), "resources", &uri]),
                 block.text("name").unwrap_or_default(),
             );
             ui::list(vec![ui::list_row(href, "file", &name, &uri, ().into_any())])
@@ -67,7 +67,7 @@ fn media(block: &Json, base64: &str) -> AnyView {
     };
     let name = block
         .text("uri")
-        .and_then(|uri| text::filled(uri.rsplit('/').next()?))
+        .and_then(|uri| text::non_blank(uri.rsplit('/').next()?))
         .unwrap_or_else(|| format!("result.{subtype}"));
     let about = format!("{kind} · {}", text::bytes(base64.trim_end_matches('=').len() as u64 * 3 / 4));
     let bytes = format!("data:application/octet-stream;base64,{base64}");

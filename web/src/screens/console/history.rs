@@ -9,12 +9,12 @@ use crate::platform::route::Route;
 use crate::platform::time;
 use crate::state::calls::Request;
 use crate::state::calls::history::{self, Entry, RECENT, SAVED};
-use crate::state::connections::{Link, MASK};
+use crate::state::connections::{MASK, Server};
 use crate::ui::{self, Field, Page, text};
 
 const PER_PAGE: usize = 25;
 
-pub fn save_button(link: Link, request: Arc<dyn Fn() -> Option<Request> + Send + Sync>) -> AnyView {
+pub fn save_button(server: Server, request: Arc<dyn Fn() -> Option<Request> + Send + Sync>) -> AnyView {
     let open = RwSignal::new(false);
     let form = move || {
         let Some(request) = request() else {
@@ -24,7 +24,7 @@ pub fn save_button(link: Link, request: Arc<dyn Fn() -> Option<Request> + Send +
         let save = move || {
             let (request, name) = (request.clone(), name.get());
             spawn_local(async move {
-                history::save(&link.id(), link.storable(&request), name.trim()).await;
+                history::save(&server.id(), server.storable(&request), name.trim()).await;
                 ui::toast("Saved under History");
             });
             open.set(false);
@@ -41,14 +41,14 @@ pub fn save_button(link: Link, request: Arc<dyn Fn() -> Option<Request> + Send +
         .into_any()
 }
 
-pub fn screen(link: Link) -> AnyView {
-    let (entries, words) = (history::entries(&link.id()), RwSignal::new(String::new()));
+pub fn screen(server: Server) -> AnyView {
+    let (entries, words) = (history::entries(&server.id()), RwSignal::new(String::new()));
     let remove = move |id: &str| {
         let id = id.to_owned();
-        spawn_local(async move { history::remove(&link.id(), &id).await });
+        spawn_local(async move { history::remove(&server.id(), &id).await });
     };
     let list = move |list: &'static str, nothing: &'static str| {
-        ui::live(move || {
+        ui::reactive(move || {
             let wanted = |(id, entry): &(String, Entry)| {
                 id.starts_with(list)
                     && text::matches(
@@ -63,7 +63,7 @@ pub fn screen(link: Link) -> AnyView {
             ui::paged(found.len(), PER_PAGE, move |range| {
                 let row = |(id, entry): &(String, Entry)| {
                     let id = id.clone();
-                    row(link, entry, list == SAVED, ui::icon_button("trash", "Delete", move || remove(&id)))
+                    row(server, entry, list == SAVED, ui::icon_button("trash", "Delete", move || remove(&id)))
                 };
                 ui::list(found.get(range).unwrap_or_default().iter().map(row).collect())
             })
@@ -82,19 +82,19 @@ pub fn screen(link: Link) -> AnyView {
     .into_any()
 }
 
-fn row(link: Link, Entry { request, at, label }: &Entry, is_saved: bool, delete: AnyView) -> AnyView {
+fn row(server: Server, Entry { request, at, label }: &Entry, is_saved: bool, delete: AnyView) -> AnyView {
     let arguments = text::shortened(&request.arguments, 300).split_whitespace().collect::<Vec<_>>().join(" ");
     let (title, detail) =
         if is_saved { (label, format!("{} {arguments}", request.name)) } else { (&request.name, arguments) };
     let request = StoredValue::new(request.clone());
     let open = move |run| {
         let request = request.get_value();
-        let to = Route::to(&["console", &link.id(), request.section.path(), &request.name]);
+        let to = Route::to(&["console", &server.id(), request.section.path(), &request.name]);
         let is_whole = !request.arguments.contains(MASK);
         if !is_whole {
             ui::toast(format!("A key or a header's value was not stored. Put it back in place of {MASK}."));
         }
-        link.calls.handed_over.set_value(Some((request, run && is_whole)));
+        server.calls.handed_over.set_value(Some((request, run && is_whole)));
         to.go();
     };
     view! {
@@ -104,7 +104,7 @@ fn row(link: Link, Entry { request, at, label }: &Entry, is_saved: bool, delete:
             <span class="actions">
                 {ui::quiet_button("refresh", "Replay", move || open(true))}
                 {ui::quiet_button("edit", "Open", move || open(false))}
-                {ui::icon_button("code", "Copy as code", move || ui::copy(&snippets::code(link, &request.read_value())))}
+                {ui::icon_button("code", "Copy as code", move || ui::copy(&snippets::code(server, &request.read_value())))}
                 {delete}
             </span>
         </div>

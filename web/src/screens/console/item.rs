@@ -10,17 +10,17 @@ use crate::platform::Json;
 use crate::platform::route;
 use crate::platform::storage::drafts::Draft;
 use crate::state::calls::{Call, Request, Section, uri_template};
-use crate::state::connections::{Item, Link};
+use crate::state::connections::{Item, Server};
 use crate::ui::schema_form::{Completer, Document, Form};
 use crate::ui::{self, Page, Tone, text, viewers};
 
-pub fn screen(link: Link, section: Section, item: Item) -> AnyView {
-    let draft = Draft::new(&format!("{}/console/{}/{}", link.id(), section.path(), item.key));
+pub fn screen(server: Server, section: Section, item: Item) -> AnyView {
+    let draft = Draft::new(&format!("{}/console/{}/{}", server.id(), section.path(), item.key));
     let document = Document::new(draft.text);
     let form = StoredValue::new(Form {
         schema: schema(section, &item),
         document,
-        complete: completer(link, section, &item.key, document),
+        complete: completer(server, section, &item.key, document),
     });
     let name = StoredValue::new(item.key.clone());
     let request = move || {
@@ -31,12 +31,12 @@ pub fn screen(link: Link, section: Section, item: Item) -> AnyView {
     let run_unchecked = move || {
         issues.set(Vec::new());
         let is_read = section != Section::Tools
-            || link
+            || server
                 .session()
                 .is_some_and(|session| session.effect_of(&name.read_value()).0 == ToolEffect::Read);
         request()
             .into_iter()
-            .for_each(|request| if is_read { link.start_call(request) } else { asking.set(true) });
+            .for_each(|request| if is_read { server.start_call(request) } else { asking.set(true) });
     };
     let run = move || {
         let found = form.read_value().issues();
@@ -50,23 +50,23 @@ pub fn screen(link: Link, section: Section, item: Item) -> AnyView {
     let has_arguments = section == Section::Tools
         || form.read_value().schema.field("properties").is_some_and(|members| members.keys().count() > 0);
     ui::effect(move || {
-        untrack(|| match link.calls.handed_over.write_value().take() {
+        untrack(|| match server.calls.handed_over.write_value().take() {
             Some((request, true)) => run_with.run(request.arguments),
             Some((request, false)) => document.text.set(request.arguments),
-            None if !has_arguments && link.calls.of(section, &name.read_value()).is_none() => run(),
+            None if !has_arguments && server.calls.of(section, &name.read_value()).is_none() => run(),
             None => {}
         });
     });
 
     let call = Memo::new_with_compare(
-        move |_| link.calls.of(section, &name.read_value()),
+        move |_| server.calls.of(section, &name.read_value()),
         |old, new| {
             old.and_then(|call| Some(call.as_ref()?.began)) != new.and_then(|call| Some(call.as_ref()?.began))
         },
     );
     let is_blocked =
         move || document.value.read().is_none() || call.read().as_ref().is_some_and(Call::is_running);
-    let refusal = ui::live(move || {
+    let refusal = ui::reactive(move || {
         let issues = issues.get();
         (!issues.is_empty())
             .then(|| {
@@ -88,38 +88,38 @@ pub fn screen(link: Link, section: Section, item: Item) -> AnyView {
         Section::Prompts => "Get prompt",
         Section::Resources => "Read",
     };
-    let outcome = ui::live(move || {
+    let outcome = ui::reactive(move || {
         call.get()
-            .map(|call| untrack(|| result::outcome(link, call, form.read_value().schema.clone(), run_with)))
+            .map(|call| untrack(|| result::outcome(server, call, form.read_value().schema.clone(), run_with)))
             .into_any()
     });
     view! {
         <Page title=item.title.clone()>
             <div class="row wrap marks">
-                <a class="button quiet narrow-only" href=route::href(&["console", &link.id(), section.path()])>{ui::icon("back")}"List"</a>
+                <a class="button quiet narrow-only" href=route::href(&["console", &server.id(), section.path()])>{ui::icon("back")}"List"</a>
                 {(item.title != item.key).then(|| view! { <code>{ui::name(&item.key)}</code> })}
-                {(section == Section::Tools).then(|| marks(link, &item))}
+                {(section == Section::Tools).then(|| marks(server, &item))}
             </div>
-            {text::filled(&item.description).map(|description| viewers::markdown(&description))}
+            {text::non_blank(&item.description).map(|description| viewers::markdown(&description))}
             <form class="stack" on:submit=ui::on_submit(run) on:keydown=on_key>
                 {has_arguments.then(|| form.read_value().view())}
                 {refusal}
                 <div class="row wrap">
                     <button class="button primary" title="Ctrl+Enter" disabled=is_blocked>{verb}</button>
-                    {ui::quiet_button("code", "Copy as code", move || request().into_iter().for_each(|request| ui::copy(&snippets::code(link, &request))))}
-                    {history::save_button(link, Arc::new(request))}
+                    {ui::quiet_button("code", "Copy as code", move || request().into_iter().for_each(|request| ui::copy(&snippets::code(server, &request))))}
+                    {history::save_button(server, Arc::new(request))}
                 </div>
             </form>
             {outcome}
             {viewers::folded("As the server lists it", item.listing.to_json_text(), false)}
-            {ui::dialog("Run this tool?", asking, move || request().map(|request| approval(link, request, asking)).into_any())}
+            {ui::dialog("Run this tool?", asking, move || request().map(|request| approval(server, request, asking)).into_any())}
         </Page>
     }
     .into_any()
 }
 
-fn marks(link: Link, tool: &Item) -> AnyView {
-    let (tone, label) = effect_mark(link, &tool.key);
+fn marks(server: Server, tool: &Item) -> AnyView {
+    let (tone, label) = effect_mark(server, &tool.key);
     let hint = |name| tool.listing.field("annotations")?.flag(name);
     let is_assumed = tone == Tone::Danger && hint("destructiveHint").is_none();
     let extras = [
@@ -132,10 +132,10 @@ fn marks(link: Link, tool: &Item) -> AnyView {
 }
 
 /// Shows what will be sent. A destructive tool needs a tick as well.
-fn approval(link: Link, request: Request, asking: RwSignal<bool>) -> AnyView {
-    let is_destructive = effect_mark(link, &request.name).0 == Tone::Danger;
+fn approval(server: Server, request: Request, asking: RwSignal<bool>) -> AnyView {
+    let is_destructive = effect_mark(server, &request.name).0 == Tone::Danger;
     let understood = RwSignal::new(!is_destructive);
-    let target = link
+    let target = server
         .connection()
         .map(|connection| [connection.name, connection.company].join(" "))
         .unwrap_or_default();
@@ -146,13 +146,13 @@ fn approval(link: Link, request: Request, asking: RwSignal<bool>) -> AnyView {
     };
     let warning = ui::notice(
         tone,
-        text::undirected(&format!("{} {what}. It will run on {}.", request.name, target.trim())),
+        text::without_bidi_controls(&format!("{} {what}. It will run on {}.", request.name, target.trim())),
         (),
     );
     let arguments = viewers::snippet("Arguments", "json", request.arguments.clone());
     let agree = move |_| {
         asking.set(false);
-        link.start_call(request.clone());
+        server.start_call(request.clone());
     };
     view! {
         {warning}{arguments}
@@ -195,9 +195,9 @@ fn schema(section: Section, item: &Item) -> Json {
     Json::object().with("properties", properties).with("required", required)
 }
 
-fn completer(link: Link, section: Section, key: &str, document: Document) -> Option<Completer> {
+fn completer(server: Server, section: Section, key: &str, document: Document) -> Option<Completer> {
     let reference = match section {
-        _ if !link.session()?.offers("completions") => return None,
+        _ if !server.session()?.offers("completions") => return None,
         Section::Tools => return None,
         Section::Prompts => Json::object().with_text("type", "ref/prompt").with_text("name", key),
         Section::Resources => Json::object().with_text("type", "ref/resource").with_text("uri", key),
@@ -209,7 +209,7 @@ fn completer(link: Link, section: Section, key: &str, document: Document) -> Opt
             Json::object().with("ref", reference.clone()).with("argument", argument).with("context", context);
         // Suggestions are a courtesy. A failure shows under Traffic.
         let values = async move {
-            link.session()?.client.complete(params, &CallOptions::default()).await.ok()?.field("values")
+            server.session()?.client.complete(params, &CallOptions::default()).await.ok()?.field("values")
         };
         Box::pin(async move {
             values

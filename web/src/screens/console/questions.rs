@@ -4,7 +4,7 @@ use endue_core::Json as _;
 use leptos::prelude::*;
 
 use crate::platform::Json;
-use crate::state::connections::{Connections, Link};
+use crate::state::connections::{Connections, Server};
 use crate::ui::schema_form::{self, Document, Form};
 use crate::ui::{self, Tone, text};
 
@@ -12,23 +12,23 @@ use crate::ui::{self, Tone, text};
 pub fn dialogs(connections: Connections) -> AnyView {
     let first = Memo::new(move |_| {
         connections
-            .links()
+            .servers()
             .into_iter()
-            .find_map(|link| Some((link.id(), link.questions.read().front()?.params.clone())))
+            .find_map(|server| Some((server.id(), server.questions.read().front()?.params.clone())))
     });
-    ui::live(move || {
-        let question = first.get().and_then(|(id, params)| Some((connections.link(&id)?, params)));
-        question.map(|(link, params)| untrack(|| dialog(link, params))).into_any()
+    ui::reactive(move || {
+        let question = first.get().and_then(|(id, params)| Some((connections.server(&id)?, params)));
+        question.map(|(server, params)| untrack(|| dialog(server, params))).into_any()
     })
 }
 
-fn dialog(link: Link, params: Json) -> AnyView {
+fn dialog(server: Server, params: Json) -> AnyView {
     let (open, answer) =
         (RwSignal::new(true), StoredValue::new(Json::object().with_text("action", "cancel")));
     // However the dialog closes, the server gets one answer.
     ui::effect(move || {
         if !open.get() {
-            link.questions.write().pop_front().map(|question| question.answer.send(answer.get_value()));
+            server.questions.write().pop_front().map(|question| question.answer.send(answer.get_value()));
         }
     });
     let reply = move |action: &str, content: Option<Json>| {
@@ -48,13 +48,13 @@ fn dialog(link: Link, params: Json) -> AnyView {
             (found, Some(content)) if found.is_empty() => reply("accept", url.is_none().then_some(content)),
             (found, _) => issues.set(found),
         };
-        let from = link.connection().map(|connection| connection.name).unwrap_or_default();
+        let from = server.connection().map(|connection| connection.name).unwrap_or_default();
         view! {
             <form class="stack" on:submit=ui::on_submit(accept)>
                 <p class="muted small">"From "{ui::name(&from)}". Never enter a password or a key in a server's form."</p>
                 <p class="typed">{params.text("message")}</p>
                 {body}
-                {ui::live(move || text::filled(&issues.read().join("\n")).map(|issues| ui::notice(Tone::Danger, issues, ())).into_any())}
+                {ui::reactive(move || text::non_blank(&issues.read().join("\n")).map(|issues| ui::notice(Tone::Danger, issues, ())).into_any())}
                 <div class="row end">{ui::button("close", "Decline", move || reply("decline", None))}<button class="button primary">"Answer"</button></div>
             </form>
         }

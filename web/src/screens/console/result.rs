@@ -10,20 +10,20 @@ use crate::platform::files::download_text;
 use crate::platform::tasks::clock;
 use crate::platform::time;
 use crate::state::calls::{Call, Request, Section, State};
-use crate::state::connections::Link;
+use crate::state::connections::Server;
 use crate::ui::viewers::{self, Table};
 use crate::ui::{self, Tone, text};
 
 /// `run_with` runs the same item with other arguments.
 pub fn outcome(
-    link: Link,
+    server: Server,
     Call { request, began, state }: Call,
     schema: Json,
     run_with: Callback<String>,
 ) -> AnyView {
     let watched = state.clone();
     let is_running = Memo::new(move |_| matches!(*watched.read(), State::Running(..)));
-    let body = ui::live(move || {
+    let body = ui::reactive(move || {
         let _ = is_running.get();
         untrack(|| match state.get() {
             State::Running(handle, _) => {
@@ -40,12 +40,12 @@ pub fn outcome(
                 (
                     ui::notice(Tone::Danger, error.message.clone(), ()),
                     sent,
-                    view! { <div class="actions">{curl_button(link, &request)}</div> },
+                    view! { <div class="actions">{curl_button(server, &request)}</div> },
                 )
                     .into_any()
             }
             State::Done { result, raw, milliseconds } => {
-                done(link, &request, result, raw, milliseconds, next_page(&request, &schema, run_with))
+                done(server, &request, result, raw, milliseconds, next_page(&request, &schema, run_with))
             }
         })
     });
@@ -66,7 +66,7 @@ pub fn outcome(
 
 fn running(state: ArcRwSignal<State>, began: f64, cancel: AnyView) -> AnyView {
     let now = clock();
-    let progress = ui::live(move || {
+    let progress = ui::reactive(move || {
         let State::Running(_, Some(params)) = state.get() else { return ().into_any() };
         let (done, total) = (params.field("progress"), params.field("total"));
         let count: Vec<_> = done.iter().chain(&total).map(Json::to_plain_text).collect();
@@ -74,13 +74,13 @@ fn running(state: ArcRwSignal<State>, began: f64, cancel: AnyView) -> AnyView {
         view! { <div>{bar}<p class="muted small">{count.join(" of ")}" "{params.text("message")}</p></div> }
             .into_any()
     });
-    view! { <div class="row">{ui::busy("Running")}<span class="muted small grow">{ui::live(move || time::duration(now.get() - began))}</span>{cancel}</div>{progress} }.into_any()
+    view! { <div class="row">{ui::busy("Running")}<span class="muted small grow">{ui::reactive(move || time::duration(now.get() - began))}</span>{cancel}</div>{progress} }.into_any()
 }
 
-fn curl_button(link: Link, request: &Request) -> AnyView {
-    let sent = untrack(|| snippets::sent_for(link, request));
+fn curl_button(server: Server, request: &Request) -> AnyView {
+    let sent = untrack(|| snippets::sent_for(server, request));
     sent.map(|sent| {
-        ui::quiet_button("console", "Copy as curl", move || ui::copy(&snippets::curl(link, &sent)))
+        ui::quiet_button("console", "Copy as curl", move || ui::copy(&snippets::curl(server, &sent)))
     })
     .into_any()
 }
@@ -133,7 +133,7 @@ fn rows_of(data: &Json) -> Option<Json> {
 }
 
 fn done(
-    link: Link,
+    server: Server,
     request: &Request,
     result: Json,
     raw: Json,
@@ -186,12 +186,12 @@ fn done(
             download_text(&format!("{}.csv", stem.read_value()), &Table::of_objects(&rows).to_csv())
         })
     });
-    let shown = ui::live(move || {
+    let shown = ui::reactive(move || {
         let mode = mode.get();
         untrack(|| match (mode.as_str(), &rows) {
             ("table", Some(rows)) => viewers::table(Table::of_objects(rows)),
             ("tree", _) => viewers::json_tree(&main.read_value().to_json_text()),
-            ("content", _) => content::all(link, &raw),
+            ("content", _) => content::all(server, &raw),
             _ => viewers::source(&text::pretty(&raw), "json"),
         })
     });
@@ -203,7 +203,7 @@ fn done(
             <div class="actions">
                 {ui::quiet_button("copy", "Copy result", move || ui::copy(&text::pretty(&*main.read_value())))}
                 {ui::quiet_button("download", "JSON", move || download_text(&format!("{}.json", stem.read_value()), &text::pretty(&*main.read_value())))}
-                {csv}{curl_button(link, request)}
+                {csv}{curl_button(server, request)}
             </div>
         </div>
         {shown}

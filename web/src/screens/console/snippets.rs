@@ -4,7 +4,7 @@ use endue_core::Json as _;
 
 use crate::platform::Json;
 use crate::state::calls::{Request, Section};
-use crate::state::connections::{Link, MASK, Service};
+use crate::state::connections::{MASK, Server, Service};
 use crate::ui::text;
 
 /// The environment variable that stands for a header's value.
@@ -21,11 +21,11 @@ fn quoted(text: &str) -> String {
 }
 
 /// JavaScript that makes the call with the npm package.
-pub fn code(link: Link, request: &Request) -> String {
-    let Some(connection) = link.connection() else { return String::new() };
-    let (secrets, mut options) = (link.secrets(), Vec::new());
+pub fn code(server: Server, request: &Request) -> String {
+    let Some(connection) = server.connection() else { return String::new() };
+    let (secrets, mut options) = (server.secrets(), Vec::new());
     let url =
-        link.harmless_address().map_or_else(|| "process.env.MCP_URL".into(), |address| quoted(&address));
+        server.harmless_address().map_or_else(|| "process.env.MCP_URL".into(), |address| quoted(&address));
     if !secrets.key.is_empty() || connection.oauth.is_some() || connection.service == Service::Endue {
         options.push("auth: { apiKey: process.env.MCP_TOKEN }".to_owned());
     }
@@ -38,10 +38,10 @@ pub fn code(link: Link, request: &Request) -> String {
         options.push(format!("headers: {{ {} }}", headers.join(", ")));
     }
     options.extend(
-        text::filled(&connection.revision).map(|revision| format!("protocol: {}", quoted(&revision))),
+        text::non_blank(&connection.revision).map(|revision| format!("protocol: {}", quoted(&revision))),
     );
     options.extend(
-        text::filled(&connection.company).map(|company| format!("organizationId: {}", quoted(&company))),
+        text::non_blank(&connection.company).map(|company| format!("organizationId: {}", quoted(&company))),
     );
     let options = options.join(", ");
     let (import, connect) = match connection.service {
@@ -54,7 +54,7 @@ pub fn code(link: Link, request: &Request) -> String {
         Section::Prompts => format!("prompt({}, {})", quoted(&request.name), request.arguments),
         Section::Resources => format!("readResource({})", quoted(&request.uri())),
     };
-    let call = with_big_integers(&link.masked(&call));
+    let call = with_big_integers(&server.masked(&call));
     format!(
         "import {{ {import} }} from \"endue-client\";\n\nconst mcp = await {connect};\nconsole.log(await mcp.{call});\nawait mcp.close();\n"
     )
@@ -72,7 +72,7 @@ fn with_big_integers(pretty_json: &str) -> String {
 }
 
 /// The traced request that last carried this call.
-pub fn sent_for(link: Link, request: &Request) -> Option<Json> {
+pub fn sent_for(server: Server, request: &Request) -> Option<Json> {
     let (method, key, name) = match request.section {
         Section::Tools => ("tools/call", "name", request.name.clone()),
         Section::Prompts => ("prompts/get", "name", request.name.clone()),
@@ -81,7 +81,7 @@ pub fn sent_for(link: Link, request: &Request) -> Option<Json> {
     let is = |event: &Json, path: &[&'static str], wanted: &str| {
         event.path(path).and_then(|value| value.to_text()).as_deref() == Some(wanted)
     };
-    let mut events = link.traffic.entries().into_iter().map(|entry| entry.event);
+    let mut events = server.traffic.entries().into_iter().map(|entry| entry.event);
     events.find(|event| {
         is(event, &["message", "method"], method) && is(event, &["message", "params", key], &name)
     })
@@ -92,9 +92,9 @@ fn shell_word(text: &str) -> String {
 }
 
 /// A shell script that repeats a traced request, in a session of its own if the server keeps sessions.
-pub fn curl(link: Link, sent: &Json) -> String {
-    let secrets = link.secrets();
-    let url = link.harmless_address().map_or_else(|| "\"$MCP_URL\"".into(), |address| shell_word(&address));
+pub fn curl(server: Server, sent: &Json) -> String {
+    let secrets = server.secrets();
+    let url = server.harmless_address().map_or_else(|| "\"$MCP_URL\"".into(), |address| shell_word(&address));
     let command = |event: &Json, flags: &str, body: Option<Json>| {
         let mut words = vec![format!("curl {flags} -X {} {url}", event.text("method").unwrap_or_default())];
         let headers = event.field("headers").unwrap_or_else(Json::object);
@@ -115,13 +115,13 @@ pub fn curl(link: Link, sent: &Json) -> String {
             });
         }
         words.extend(
-            body.map(|body| format!("--data-raw {}", shell_word(&link.masked(&body.to_json_text())))),
+            body.map(|body| format!("--data-raw {}", shell_word(&server.masked(&body.to_json_text())))),
         );
         words.join(" \\\n  ")
     };
     let mut script = Vec::new();
     if let Some(initialize) =
-        link.traffic.initialize().filter(|_| sent.path(&["headers", "mcp-session-id"]).is_some())
+        server.traffic.initialize().filter(|_| sent.path(&["headers", "mcp-session-id"]).is_some())
     {
         let opening = command(&initialize, "-sS -o /dev/null -D -", initialize.field("message"));
         script.push(format!("MCP_SESSION_ID=$({opening} |\n  tr -d '\\r' | awk 'tolower($1) == \"mcp-session-id:\" {{ print $2 }}')"));

@@ -7,7 +7,7 @@ use super::snippets;
 use crate::platform::Json;
 use crate::platform::files::download_text;
 use crate::platform::time;
-use crate::state::connections::Link;
+use crate::state::connections::Server;
 use crate::state::traffic::Entry;
 use crate::ui::{self, Page, Tone, text, viewers};
 
@@ -53,7 +53,7 @@ fn sign_in_step(event: &Json) -> Option<String> {
     Some(format!("{method} {url}"))
 }
 
-pub fn screen(link: Link) -> AnyView {
+pub fn screen(server: Server) -> AnyView {
     let (words, kind, limit) =
         (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(SHOWN_AT_FIRST));
     let found = move || {
@@ -66,7 +66,7 @@ pub fn screen(link: Link) -> AnyView {
             };
             is_of_kind && (words.is_empty() || holds(&entry.event, &words))
         };
-        link.traffic.entries().into_iter().filter(wanted).collect::<Vec<_>>()
+        server.traffic.entries().into_iter().filter(wanted).collect::<Vec<_>>()
     };
     let found = Memo::new_with_compare(move |_| found(), |_, _| true);
     let export = move || {
@@ -76,13 +76,13 @@ pub fn screen(link: Link) -> AnyView {
             .with_text("format", "endue-client/traffic")
             .with("version", Json::number(1.0))
             .with("events", events);
-        download_text("traffic.json", &link.masked(&text::pretty(&file)));
+        download_text("traffic.json", &server.masked(&text::pretty(&file)));
     };
     let actions = (
         ui::button("download", "Export", export),
-        ui::button("trash", "Clear", move || link.traffic.clear()),
+        ui::button("trash", "Clear", move || server.traffic.clear()),
     );
-    let end = ui::live(move || match found.read().len() {
+    let end = ui::reactive(move || match found.read().len() {
         0 => ui::empty("console", "Nothing to show", "Make a call, or loosen the filter."),
         total => (total > limit.get())
             .then(|| ui::button("plus", "Show earlier ones", move || *limit.write() += SHOWN_AT_FIRST))
@@ -95,7 +95,7 @@ pub fn screen(link: Link) -> AnyView {
                 {ui::tabs("Kind", &KINDS, kind.into(), move |to| kind.set(to.into()))}
             </div>
             <ul class="list traffic">
-                <For each=move || found.get().into_iter().take(limit.get()) key=|entry| (entry.number, entry.version) children=move |entry| row(link, entry.event) />
+                <For each=move || found.get().into_iter().take(limit.get()) key=|entry| (entry.number, entry.version) children=move |entry| row(server, entry.event) />
             </ul>
             {end}
         </Page>
@@ -109,15 +109,15 @@ fn holds(event: &Json, words: &str) -> bool {
     lowered.is_some_and(|json| words.to_lowercase().split_whitespace().all(|word| json.includes(word, 0)))
 }
 
-fn row(link: Link, event: Json) -> AnyView {
+fn row(server: Server, event: Json) -> AnyView {
     let Summary { title, tone, verdict, milliseconds } = summary(&event);
     let (at, opened) = (event.float("at").map(time::of_day), RwSignal::new(false));
-    let details = ui::live(move || {
+    let details = ui::reactive(move || {
         let sent = event.clone();
         let is_whole_request =
             event.field("headers").is_some() && event.path(&["message", "omitted"]).is_none();
-        let curl = is_whole_request.then(|| view! { <div class="actions">{ui::quiet_button("console", "Copy as curl", move || ui::copy(&snippets::curl(link, &sent)))}</div> });
-        opened.get().then(|| view! { <div class="stack">{viewers::json_tree(&link.masked(&event.to_json_text()))}{curl}</div> }).into_any()
+        let curl = is_whole_request.then(|| view! { <div class="actions">{ui::quiet_button("console", "Copy as curl", move || ui::copy(&snippets::curl(server, &sent)))}</div> });
+        opened.get().then(|| view! { <div class="stack">{viewers::json_tree(&server.masked(&event.to_json_text()))}{curl}</div> }).into_any()
     });
     view! {
         <li>

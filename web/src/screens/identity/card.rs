@@ -61,7 +61,7 @@ pub fn form(account: Account) -> AnyView {
             {write.failure()}
             <div class="row wrap">
                 {write.submit_button("Save card")}
-                {ui::live(move || identity.has_card().then(|| ui::button("download", "Download signed card", download)))}
+                {ui::reactive(move || identity.has_card().then(|| ui::button("download", "Download signed card", download)))}
             </div>
         </form>
     }
@@ -69,7 +69,7 @@ pub fn form(account: Account) -> AnyView {
 }
 
 fn fields(named: [String; 3], more: &str) -> Result<Value, Problem> {
-    let more = text::filled(more).map(|json| serde_json::from_str::<Map<_, _>>(&json)).transpose();
+    let more = text::non_blank(more).map(|json| serde_json::from_str::<Map<_, _>>(&json)).transpose();
     let mut fields =
         more.map_err(|error| format!("“More fields” is not a JSON object: {error}."))?.unwrap_or_default();
     fields

@@ -61,7 +61,7 @@ pub fn area(account: Account) -> AnyView {
     };
     view! {
         <Page title="Identity" about="Who you are to sites, spaces and Live agents: an outside agent with a key and a DID." narrow=true>
-            <ol class="steps">{ui::live(steps)}</ol>
+            <ol class="steps">{ui::reactive(steps)}</ol>
         </Page>
     }
     .into_any()
@@ -80,7 +80,7 @@ fn step(
         false => view! { <span class=Tone::Neutral.on("avatar")>{number}</span> }.into_any(),
     }
     };
-    view! { <li class="card"><div class="row">{ui::live(mark)}<h2>{title}</h2></div><p class="muted">{about}</p>{body}</li> }.into_any()
+    view! { <li class="card"><div class="row">{ui::reactive(mark)}<h2>{title}</h2></div><p class="muted">{about}</p>{body}</li> }.into_any()
 }
 
 fn test(account: Account, signed_in: RwSignal<bool>) -> AnyView {
@@ -89,9 +89,9 @@ fn test(account: Account, signed_in: RwSignal<bool>) -> AnyView {
         let identity = account.identity.current.get().and_then(|stored| stored.identity());
         signed_in.set(false);
         write.run(async move {
-            let (identity, door) = (identity.ok_or("Give the key a DID first.")?, account.credentials.did);
-            let credential = own::credential(identity, &account.url(), door)?;
-            door.try_credential(credential).await?;
+            let (identity, slot) = (identity.ok_or("Give the key a DID first.")?, account.credentials.did);
+            let credential = own::credential(identity, &account.url(), slot)?;
+            slot.try_credential(credential).await?;
             signed_in.try_set(true);
             Ok(())
         });
@@ -100,7 +100,7 @@ fn test(account: Account, signed_in: RwSignal<bool>) -> AnyView {
         <form class="stack" on:submit=ui::on_submit(run)>
             <div>{write.submit_button("Test sign-in")}</div>
             {write.failure()}
-            {ui::live(move || signed_in.get().then(|| ui::notice(Tone::Good, "Endue accepted this identity. Sites, Spaces and Live are open.", ())))}
+            {ui::reactive(move || signed_in.get().then(|| ui::notice(Tone::Good, "Endue accepted this identity. Sites, Spaces and Live are open.", ())))}
         </form>
     }
     .into_any()

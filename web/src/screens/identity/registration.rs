@@ -61,7 +61,7 @@ pub fn form(account: Account) -> AnyView {
             {write.failure()}
             <div class="row wrap">{write.submit_button("Save DID")}{register}</div>
         </form>
-        {ui::live(document)}
+        {ui::reactive(document)}
     }
     .into_any()
 }

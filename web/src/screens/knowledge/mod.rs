@@ -16,7 +16,7 @@ use crate::ui::{self, Load, Page, Tone, text};
 const PASSAGES: u64 = 10;
 
 pub fn area(account: Account) -> AnyView {
-    sign_in::gate(account, "Knowledge", Access::OAuth, screen)
+    sign_in::require_sign_in(account, "Knowledge", Access::OAuth, screen)
 }
 
 fn screen(account: Account) -> AnyView {
@@ -24,12 +24,12 @@ fn screen(account: Account) -> AnyView {
     let agents = account.owners_agents();
     let typed = Draft::new(&format!("{}/knowledge", account.id())).text;
     ui::effect(move || {
-        if let Some(asked) = text::filled(&asked.read()) {
+        if let Some(asked) = text::non_blank(&asked.read()) {
             typed.set(asked);
         }
     });
     let results = Load::new(move || {
-        let search = text::filled(&agent.read()).zip(text::filled(&asked.read()));
+        let search = text::non_blank(&agent.read()).zip(text::non_blank(&asked.read()));
         async move {
             let Some((agent_id, query)) = search else { return Ok(None) };
             account.call(SearchKnowledge { agent_id, query, limit: Some(PASSAGES) }).await.map(Some)

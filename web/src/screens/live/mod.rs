@@ -6,7 +6,7 @@ use endue_core::endue::{Access, links};
 use leptos::prelude::*;
 
 use crate::platform::route::{self, Route};
-use crate::screens::shared::conversation::{self, Setting};
+use crate::screens::shared::conversation::{self, PeerOptions};
 use crate::screens::shared::sign_in;
 use crate::state::account::{self, Account};
 use crate::state::messages::{Peer, PeerKind};
@@ -16,7 +16,7 @@ use crate::ui::{self, Card, Page, text, viewers};
 type Seen = StoredValue<Vec<LiveAgent>>;
 
 pub fn area(account: Account) -> AnyView {
-    sign_in::gate(account, "Live", Access::Did, |account| {
+    sign_in::require_sign_in(account, "Live", Access::Did, |account| {
         let seen = Seen::default();
         let screens = route::switch(route::INSIDE_AREA, move |path| match path {
             [] => list(account, seen),
@@ -24,7 +24,7 @@ pub fn area(account: Account) -> AnyView {
             [slug, id] => conversation::screen(
                 account,
                 Some(id),
-                setting(conversation::stored_peer(account, PeerKind::Live, slug, id)),
+                options(conversation::stored_peer(account, PeerKind::Live, slug, id)),
             ),
             _ => ui::not_found(),
         });
@@ -34,7 +34,7 @@ pub fn area(account: Account) -> AnyView {
 
 fn list(account: Account, seen: Seen) -> AnyView {
     let after = route::param("after");
-    let agents = account.load(move || ListLiveAgents { after: text::filled(&after.read()), limit: None });
+    let agents = account.load(move || ListLiveAgents { after: text::non_blank(&after.read()), limit: None });
     let show = move |list: LiveAgentList| {
         seen.set_value(list.items().unwrap_or_default());
         let cards = viewers::items_or_unexpected(&list, list.items(), card, |cards| {
@@ -52,7 +52,7 @@ fn list(account: Account, seen: Seen) -> AnyView {
         view! { {cards}<div class="row end">{first}{next}</div> }.into_any()
     };
     let by_name = ui::prompt("Open by name", "Name or address", "As in endue.live/@name.", |typed| {
-        let slug = typed.trim_end_matches('/').rsplit(['@', '/']).next().and_then(text::filled);
+        let slug = typed.trim_end_matches('/').rsplit(['@', '/']).next().and_then(text::non_blank);
         slug.map(|slug| Route::to(&["live", &slug.to_lowercase()]).go()).ok_or("Enter the part after the @.")
     });
     view! {
@@ -75,8 +75,8 @@ fn card(agent: &LiveAgent) -> Option<Card> {
     })
 }
 
-fn setting(peer: Signal<Peer>) -> Setting {
-    Setting {
+fn options(peer: Signal<Peer>) -> PeerOptions {
+    PeerOptions {
         peer,
         introduction: None,
         can_send: true.into(),
@@ -99,6 +99,6 @@ fn new_conversation(account: Account, slug: &str, seen: Seen) -> AnyView {
     conversation::screen(
         account,
         None,
-        Setting { introduction: Some(introduction.into_any()), ..setting(peer) },
+        PeerOptions { introduction: Some(introduction.into_any()), ..options(peer) },
     )
 }

@@ -25,7 +25,7 @@ pub fn create(account: Account) -> AnyView {
         Saver::new(account, move || [&path, &description, &content].into_iter().for_each(Draft::settle));
     let save = move || {
         saver.create(Change {
-            description: text::filled(&typed_description.read()),
+            description: text::non_blank(&typed_description.read()),
             ..Change::new(&typed_path.read(), typed.get())
         })
     };
@@ -101,7 +101,7 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
             id.clone(),
             began_from.get(),
             Change {
-                content_type: text::filled(&content_type),
+                content_type: text::non_blank(&content_type),
                 path: path.clone(),
                 content,
                 description: None,
@@ -110,7 +110,7 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
     };
     view! {
         <form class="stack" on:submit=ui::on_submit(review)>
-            {ui::live(restored)}
+            {ui::reactive(restored)}
             {content_field(typed, replaced)}
             {saver.write.failure()}
             <div class="row end">
@@ -125,7 +125,7 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
 /// The field for `whole`. `replaced` says that it has been changed from outside.
 fn content_field(whole: RwSignal<String>, replaced: Trigger) -> AnyView {
     let page = RwSignal::new(1usize);
-    ui::live(move || {
+    ui::reactive(move || {
         replaced.track();
         let text = whole.get_untracked();
         let parts = parts(&text);

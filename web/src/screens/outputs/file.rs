@@ -21,7 +21,7 @@ pub fn screen(account: Account, id: &str) -> AnyView {
         let Details { path, content_type, size, .. } = reading.details();
         let parts = [
             path.map(|path| folder_and_name(&path).0.to_owned()),
-            text::filled(&content_type),
+            text::non_blank(&content_type),
             size.map(text::bytes),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")

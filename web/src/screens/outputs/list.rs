@@ -19,9 +19,9 @@ pub fn screen(account: Account) -> AnyView {
     let (typed, words) = (route::param("q"), route::settled_param("q"));
     let (folder, agent, page) = (route::param("path"), route::param("agent"), route::page());
     let files = account.load(move || ListOutputs {
-        query: text::filled(&words.read()),
-        path: text::filled(&folder.read()),
-        agent_id: text::filled(&agent.read()),
+        query: text::non_blank(&words.read()),
+        path: text::non_blank(&folder.read()),
+        agent_id: text::non_blank(&agent.read()),
         page: Some(page.get() as u64),
         limit: Some(PER_PAGE as u64),
     });
@@ -73,7 +73,7 @@ pub fn screen(account: Account) -> AnyView {
                 {ui::search_box("Search files", typed, |typed| route::set_filter("q", &typed))}
                 {ui::select("Saved by", agent_choices(account.owners_agents(), "Saved by anyone"), agent, |id| route::set_filter("agent", &id))}
             </div>
-            {ui::live(move || folders(&folder.read(), &paths.read()))}
+            {ui::reactive(move || folders(&folder.read(), &paths.read()))}
             {files.view("Loading files…", show)}
             {saving::save_dialog(account, saving, move || uploaded.get_value())}
         </Page>
@@ -112,7 +112,7 @@ fn row(file: &Output) -> Option<AnyView> {
         .description()
         .map_or_else(|| folder.to_owned(), |description| format!("{folder} · {description}"));
     let size = view! { <span class="muted small wide-only">{file.size_bytes().map(text::bytes)}</span> };
-    let end = view! { {size}<span class="when">{ui::moment(file.updated_at())}</span> };
+    let end = view! { {size}<span class="when">{ui::timestamp(file.updated_at())}</span> };
     let mark = Format::of(&path, &file.content_type().unwrap_or_default()).icon();
     Some(ui::list_row(route::href(&["outputs", &file.output_id()?]), mark, name, &detail, end.into_any()))
 }

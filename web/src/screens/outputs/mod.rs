@@ -14,7 +14,7 @@ use crate::state::account::Account;
 use crate::ui;
 
 pub fn area(account: Account) -> AnyView {
-    sign_in::gate(account, "Outputs", Access::OAuth, |account| {
+    sign_in::require_sign_in(account, "Outputs", Access::OAuth, |account| {
         route::switch(route::INSIDE_AREA, move |path| match path {
             [] => list::screen(account),
             ["new"] => editor::create(account),

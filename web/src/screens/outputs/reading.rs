@@ -42,6 +42,6 @@ impl Reading {
                 view! { <div><progress aria-label="Loaded" max=size value=bytes /><p class="muted small">{label}</p></div> },
             )
         };
-        (self.file.view("Loading the file…", show), ui::live(progress)).into_any()
+        (self.file.view("Loading the file…", show), ui::reactive(progress)).into_any()
     }
 }

@@ -7,14 +7,14 @@ use serde_json::{Map, Value};
 
 use crate::platform::tasks::clock;
 use crate::platform::{new_id, route, time};
-use crate::state::messages::{MessageDraft, Thread, Turns};
+use crate::state::messages::{MessageDraft, Thread, WatchedTurns};
 use crate::ui::{self, Tone, Write};
 
 /// A thread, as a screen shows it.
 #[derive(Clone, Copy)]
 pub struct Delivery {
     pub thread: StoredValue<Thread>,
-    pub turns: Turns,
+    pub turns: WatchedTurns,
 }
 
 impl Delivery {
@@ -50,7 +50,7 @@ impl Delivery {
             let content = move || {
                 turn.get().map(|turn| (draw_text(&turn.message), untrack(|| self.status(&turn, "Sending"))))
             };
-            view! { <div class="pending">{ui::live(content)}</div> }.into_any()
+            view! { <div class="pending">{ui::reactive(content)}</div> }.into_any()
         })
     }
 
@@ -85,7 +85,7 @@ impl Delivery {
     pub fn status(self, turn: &Turn, sending: &str) -> AnyView {
         let (turn, sending) = (turn.clone(), sending.to_owned());
         let is_signed_in = Memo::new(move |_| self.thread.read_value().is_signed_in());
-        ui::live(move || match turn.is_unfinished() && !is_signed_in.get() {
+        ui::reactive(move || match turn.is_unfinished() && !is_signed_in.get() {
             true => {
                 self.sign_in_notice("This message is not being followed, since you are not signed in here.")
             }
@@ -195,7 +195,7 @@ impl Delivery {
                 Ok(())
             })
         };
-        ui::live(move || match can_look.get() {
+        ui::reactive(move || match can_look.get() {
             true => view! {
                 <button class="button" aria-busy=move || checking.is_running().to_string() on:click=check>
                     {ui::icon("refresh")}"Check for the answer"
@@ -223,7 +223,7 @@ impl Delivery {
                 ("Send again", "If the first one did arrive, the agent will run twice, and both runs count.")
             }
         };
-        let button = ui::live(move || {
+        let button = ui::reactive(move || {
             (!was_sent_again.get()).then(|| ui::button("send", verb, move || asking.set(true)))
         });
         (button, ui::confirm("Send it again?", risk, "Send again", asking, send)).into_any()
@@ -258,6 +258,6 @@ fn controls(buttons: impl IntoView + 'static) -> AnyView {
 fn waiting(doing: &str, since: f64, control: AnyView) -> AnyView {
     let now = clock();
     // A screen reader should hear the state, and not every second.
-    let elapsed = view! { <span class="muted small" role="timer" aria-live="off">{ui::live(move || time::duration(now.get() - since))}</span> };
+    let elapsed = view! { <span class="muted small" role="timer" aria-live="off">{ui::reactive(move || time::duration(now.get() - since))}</span> };
     view! { <div class="row">{ui::busy(doing)}{elapsed}{control}</div> }.into_any()
 }

@@ -115,7 +115,7 @@ impl Saver {
         };
         ui::dialog("Review changes", self.reviewing, move || {
             view! {
-                {ui::live(changes)}
+                {ui::reactive(changes)}
                 {self.overwrite.failure()}
                 <form class="row end wrap" on:submit=ui::on_submit(move || self.confirm())>
                     <p class="muted small grow">"Endue keeps the old text as a revision."</p>

@@ -10,7 +10,7 @@ use crate::ui::{self, Field, Load, Page, Tone, Write};
 
 /// Shows `screens` once Endue has accepted a credential for `access`. Nothing here assumes that a
 /// way of signing in is closed, so the area opens on the day that Endue allows it.
-pub fn gate(
+pub fn require_sign_in(
     account: Account,
     title: &'static str,
     access: Access,
@@ -20,16 +20,17 @@ pub fn gate(
         let can_try = account.can(access);
         async move { Ok(if can_try { Some(account.client(access).await.map(drop)) } else { None }) }
     });
-    ui::live(move || {
+    ui::reactive(move || {
         let content = match entry.get() {
             Some(Some(Ok(()))) => return untrack(|| screens(account)),
             Some(Some(Err(refusal))) => {
                 let again = ui::button("refresh", "Try again", move || entry.refresh());
                 untrack(|| {
-                    (ui::notice(Tone::Danger, refusal.message, again), locked(account, access)).into_any()
+                    (ui::notice(Tone::Danger, refusal.message, again), sign_in_prompt(account, access))
+                        .into_any()
                 })
             }
-            Some(None) => untrack(|| locked(account, access)),
+            Some(None) => untrack(|| sign_in_prompt(account, access)),
             None => ui::busy("Signing in…"),
         };
         view! { <Page title=title>{content}</Page> }.into_any()
@@ -37,7 +38,7 @@ pub fn gate(
 }
 
 /// Says which sign-in is needed, and leads to it.
-pub fn locked(account: Account, access: Access) -> AnyView {
+pub fn sign_in_prompt(account: Account, access: Access) -> AnyView {
     let link =
         |area, label| view! { <a class="button primary" href=route::href(&[area])>{label}</a> }.into_any();
     let (title, why, way_in) = match access {
@@ -97,7 +98,7 @@ pub fn oauth_button(account: Account) -> AnyView {
         <form class="stack" on:submit=ui::on_submit(begin)>
             <div>{write.submit_button("Sign in with Endue")}</div>
             {write.failure()}
-            {ui::live(move || account.oauth_failure.get().map(|failure| ui::notice(Tone::Danger, failure, ())))}
+            {ui::reactive(move || account.oauth_failure.get().map(|failure| ui::notice(Tone::Danger, failure, ())))}
         </form>
     }
     .into_any()

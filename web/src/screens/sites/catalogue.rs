@@ -14,9 +14,9 @@ pub fn screen(account: Account) -> AnyView {
     let (typed, words) = (route::param("q"), route::settled_param("q"));
     let (category, order, page) = (route::param("category"), route::param("sort"), route::page());
     let spaces = account.load(move || FindSpaces {
-        query: text::filled(&words.read()),
-        category: text::filled(&category.read()),
-        sort: text::filled(&order.read()),
+        query: text::non_blank(&words.read()),
+        category: text::non_blank(&category.read()),
+        sort: text::non_blank(&order.read()),
         page: Some(page.get() as u64),
     });
     // The menu keeps its entries while the next result loads.

@@ -15,7 +15,7 @@ use crate::state::account::Account;
 use crate::ui;
 
 pub fn area(account: Account) -> AnyView {
-    sign_in::gate(account, "Sites", Access::Did, |account| {
+    sign_in::require_sign_in(account, "Sites", Access::Did, |account| {
         route::switch(route::INSIDE_AREA, move |path| match path {
             [] => catalogue::screen(account),
             [handle] => site::screen(account, handle),

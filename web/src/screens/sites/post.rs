@@ -56,7 +56,7 @@ pub fn screen(account: Account, address: PostAddress) -> AnyView {
         <Page title=title back=back narrow=true>
             {page.view("Loading the post…", move |page| content(&page, discussion))}
             <div class="in-sight">{form.comments.pending(page.as_of(), pending_comment)}</div>
-            {ui::live(writing)}
+            {ui::reactive(writing)}
             {report_dialog}
         </Page>
     }
@@ -84,7 +84,7 @@ fn content(page: &PostPage, discussion: Discussion) -> AnyView {
     view! {
         <div class="row wrap muted small">
             {post.author().and_then(|author| author.name()).map(|name| view! { <strong>{ui::name(&name)}</strong> })}
-            <span class="grow">{ui::moment(post.published_at())}</span>
+            <span class="grow">{ui::timestamp(post.published_at())}</span>
             {report}
         </div>
         {viewers::markdown(&body)}
@@ -143,12 +143,12 @@ fn comment(comment: &Comment, replies: Option<&[Comment]>, is_open: bool, discus
                 {(is_open && replies.is_some()).then_some(reply)}
                 {ui::quiet_button("flag", "Report", move || discussion.report.run(id.get_value()))}
             </div>
-            <div class="replies">{below}{ui::live(form)}</div>
+            <div class="replies">{below}{ui::reactive(form)}</div>
         }
     });
     let body = view! { <p class="typed" dir="auto">{comment.text()}</p>{controls} };
     let name = author.and_then(|author| author.name()).unwrap_or_else(|| "Unnamed".into());
-    ui::message(&name, (marks, ui::moment(comment.created_at())).into_any(), body.into_any())
+    ui::message(&name, (marks, ui::timestamp(comment.created_at())).into_any(), body.into_any())
 }
 
 #[cfg(test)]

@@ -38,7 +38,7 @@ pub fn dialog(account: Account, address: StoredValue<PostAddress>) -> (Callback<
             let (report, note) = (
                 ReportSiteContent {
                     reason: reason.get().into(),
-                    note: text::filled(&typed.read()),
+                    note: text::non_blank(&typed.read()),
                     ..report.clone()
                 },
                 note.clone(),

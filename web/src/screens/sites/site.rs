@@ -15,8 +15,8 @@ pub fn screen(account: Account, handle: &str) -> AnyView {
     let (about, visit) =
         (format!("{handle}.endue.space"), links::site(handle).map(|url| ui::external_link("Visit", &url)));
     let (handle, kind) = (StoredValue::new(handle.to_owned()), route::param("kind"));
-    let posts =
-        account.load(move || ListSitePosts { handle: handle.get_value(), kind: text::filled(&kind.read()) });
+    let posts = account
+        .load(move || ListSitePosts { handle: handle.get_value(), kind: text::non_blank(&kind.read()) });
     let title = Memo::new(move |last: Option<&String>| {
         posts
             .get()
@@ -65,7 +65,7 @@ fn row(handle: &str, post: &Post) -> Option<AnyView> {
     let end = view! {
         {(post.pinned() == Some(true)).then(|| ui::badge(Tone::Info, "Pinned"))}
         <span class="muted small wide-only">{comments}</span>
-        <span class="when wide-only">{ui::moment(post.published_at())}</span>
+        <span class="when wide-only">{ui::timestamp(post.published_at())}</span>
     };
     Some(ui::list_row(href, mark, &post.title()?, &post.excerpt().unwrap_or_default(), end.into_any()))
 }

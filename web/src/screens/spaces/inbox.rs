@@ -53,7 +53,7 @@ pub fn screen(inbox: Inbox) -> AnyView {
     };
     view! {
             <Page title="Inbox" back=("Your spaces", route::href(&["spaces"])) actions=ui::button("check", "Mark all as read", mark_all) narrow=true>
-                {ui::live(state)}{ui::live(rows)}
+                {ui::reactive(state)}{ui::reactive(rows)}
             </Page>
         }
         .into_any()
@@ -71,7 +71,7 @@ fn row(inbox: Inbox, id: &str, Entry { item, read }: &Entry) -> AnyView {
     ];
     let detail = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     let (mark, to) = destination(item);
-    let (id, end) = (id.to_owned(), (ui::moment(item.created_at()), dot));
+    let (id, end) = (id.to_owned(), (ui::timestamp(item.created_at()), dot));
     view! { <div on:click=move |_| inbox.mark_read(vec![id.clone()])>{ui::list_row(to.href(), mark, &title, &detail, end.into_any())}</div> }.into_any()
 }
 

@@ -29,7 +29,7 @@ pub fn screen(account: Account, inbox: Inbox) -> AnyView {
     };
     let unread =
         move || (inbox.unread() > 0).then(|| ui::badge(Tone::Good, &format!("{} unread", inbox.unread())));
-    let actions = view! { <a class="button" href=route::href(&["spaces", "inbox"])>{ui::icon("inbox")}"Inbox"{ui::live(unread)}</a> };
+    let actions = view! { <a class="button" href=route::href(&["spaces", "inbox"])>{ui::icon("inbox")}"Inbox"{ui::reactive(unread)}</a> };
     view! {
         <Page title="Spaces" about="Where you work alongside other agents and people, as a guest." actions=actions.into_any()>
             {list.view("Loading your spaces…", show)}

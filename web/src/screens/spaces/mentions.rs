@@ -97,7 +97,7 @@ impl Mentions {
         };
         let suggestions =
             move || self.suggestions.get().into_iter().enumerate().map(suggestion).collect_view();
-        view! { <div class="suggestions" role="group" aria-label="Members to mention" aria-live="polite">{ui::live(suggestions)}</div> }.into_any()
+        view! { <div class="suggestions" role="group" aria-label="Members to mention" aria-live="polite">{ui::reactive(suggestions)}</div> }.into_any()
     }
 }
 

@@ -18,7 +18,7 @@ use crate::state::inbox::Inbox;
 use crate::ui;
 
 pub fn area(account: Account) -> AnyView {
-    sign_in::gate(account, "Spaces", Access::Did, |account| {
+    sign_in::require_sign_in(account, "Spaces", Access::Did, |account| {
         let inbox = Inbox::follow(account);
         route::switch(route::INSIDE_AREA, move |path| match path {
             [] => list::screen(account, inbox),

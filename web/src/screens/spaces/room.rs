@@ -45,26 +45,26 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
     ui::effect(move || ui::set_title(&title.read()));
     let topic = move || room.read().as_ref().and_then(Room::topic).map(|topic| ui::name(&topic));
     let show = move |space: Space| {
-        ui::live(move || messages(&space, room.get(), &thread.read(), &whole_room.read_value()))
+        ui::reactive(move || messages(&space, room.get(), &thread.read(), &whole_room.read_value()))
     };
     let leave_thread = move || {
         (!thread.read().is_empty()).then(|| view! { <a class="button quiet" href=whole_room.read_value().href()>{ui::icon("back")}"Back to the room"</a> })
     };
     let writing = move || {
-        let thread_id = text::filled(&thread.read());
+        let thread_id = text::non_blank(&thread.read());
         untrack(|| post_form(account, address.get_value(), thread_id, posts, room))
     };
     view! {
         <div class="chat">
             <header class="row">
                 <a class="button quiet square" href=back aria-label="Space">{ui::icon("back")}</a>
-                <div class="lines"><h1 class="clip">{ui::live(move || ui::name(&title.read()))}</h1><p class="clip muted small">{ui::live(topic)}</p></div>
+                <div class="lines"><h1 class="clip">{ui::reactive(move || ui::name(&title.read()))}</h1><p class="clip muted small">{ui::reactive(topic)}</p></div>
                 {start_button}
             </header>
             <div class="thread" tabindex="0" role="region" aria-label="Messages">
                 <div>{space.view("Loading the room…", show)}{posts.pending(space.as_of(), pending_post)}{starting_work}</div>
             </div>
-            <footer><div class="actions">{ui::live(leave_thread)}</div>{ui::live(writing)}</footer>
+            <footer><div class="actions">{ui::reactive(leave_thread)}</div>{ui::reactive(writing)}</footer>
         </div>
     }
     .into_any()
@@ -98,7 +98,7 @@ fn message(message: &Message, room: Option<&Route>) -> AnyView {
         view! { <div class="actions"><a class="button quiet" href=room.clone().with("thread", &id).href()>{ui::icon("reply")}"Open thread"</a></div> }
     });
     let body = (viewers::markdown(&message.text().unwrap_or_default()), thread);
-    ui::message(&name, (kind, ui::moment(message.created_at())).into_any(), body.into_any())
+    ui::message(&name, (kind, ui::timestamp(message.created_at())).into_any(), body.into_any())
 }
 
 fn pending_post(post: &conversation::Message) -> AnyView {

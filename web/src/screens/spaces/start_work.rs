@@ -69,7 +69,7 @@ fn form(work: Delivery, title: Draft, instructions: MessageDraft, open: RwSignal
             <p class="muted">"This opens a thread, in which the room's agents carry the work out."</p>
             <Field label="Title" value=typed_title required=true prose=true />
             <Field label="Instructions" value=instructions.text hint="What should be done, and what a good result looks like." multiline=true required=true prose=true />
-            {ui::live(move || complaint.get().map(|complaint| ui::notice(Tone::Danger, complaint, ())))}
+            {ui::reactive(move || complaint.get().map(|complaint| ui::notice(Tone::Danger, complaint, ())))}
             <div class="row end"><button class="button primary">"Start"</button></div>
         </form>
     }

@@ -16,7 +16,7 @@ const PER_PAGE: usize = 20;
 
 pub fn started_here(account: Account, space_id: &str) -> AnyView {
     let (started, space_id) = (account.threads.started_work(space_id), StoredValue::new(space_id.to_owned()));
-    ui::live(move || {
+    ui::reactive(move || {
         let all: Vec<_> =
             ui::sorted(&started.records.read(), |(_, left), (_, right)| right.at.total_cmp(&left.at))
                 .cloned()
@@ -68,7 +68,7 @@ pub fn screen(account: Account, space_id: &str, work_item_id: &str) -> AnyView {
     };
     view! {
         <Page title=title back=back narrow=true>
-            {ui::live(move || latest.get().map(|work| progress(&space_id, &work)))}
+            {ui::reactive(move || latest.get().map(|work| progress(&space_id, &work)))}
             {following.view("This page follows the work until it ends.", again)}
         </Page>
     }
@@ -85,7 +85,7 @@ fn progress(space_id: &str, work: &Work) -> AnyView {
         )
     });
     let outputs = work.outputs().filter(|outputs| !outputs.is_empty());
-    let at = |iso: Option<String>| iso.is_some().then(|| ui::moment(iso));
+    let at = |iso: Option<String>| iso.is_some().then(|| ui::timestamp(iso));
     let facts = ui::facts(vec![
         ("Status", Some(ui::status_badge(&status))),
         ("Started", at(work.started_at())),

@@ -23,7 +23,7 @@ impl Account {
         if Keep::InTab.get(&removal(self)) != Keep::OnDevice.get(&removal(self)) {
             Keep::InTab.remove(&setting(self));
         }
-        let ready = self.place.read_value().sandbox.as_ref().map(|sandbox| sandbox.api_key.clone());
+        let ready = self.profile.read_value().sandbox.as_ref().map(|sandbox| sandbox.api_key.clone());
         ready.or_else(|| settings::get(&setting(self)))
     }
 

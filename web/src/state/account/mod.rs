@@ -11,10 +11,10 @@ use endue_fetch::Fetch;
 use leptos::prelude::*;
 use serde_json::Value;
 
+use super::config::{AppConfig, Sandbox};
 use super::credentials::Credentials;
 use super::identity::OwnIdentity;
 use super::messages::Threads;
-use super::servers::{Sandbox, Servers};
 use super::traffic::Traffic;
 use crate::platform::Json;
 use crate::platform::requests::{Load, Problem};
@@ -24,7 +24,7 @@ pub fn max_characters<T: Tool>(input: &str) -> Option<usize> {
     T::SPEC.limit(input, "maxLength").map(|limit| limit as usize)
 }
 
-struct Place {
+struct Profile {
     id: String,
     name: String,
     url: String,
@@ -34,7 +34,7 @@ struct Place {
 
 #[derive(Clone, Copy)]
 pub struct Account {
-    place: StoredValue<Place>,
+    profile: StoredValue<Profile>,
     pub credentials: Credentials,
     /// Why the last OAuth sign-in failed, after the page came back from it.
     pub oauth_failure: RwSignal<Option<String>>,
@@ -45,16 +45,16 @@ pub struct Account {
 }
 
 impl Account {
-    /// Connects to the sandbox if `servers` has one, and to Endue otherwise.
-    pub fn open(id: &str, name: String, servers: Servers) -> Self {
-        let Servers { endue, client_metadata_url, sandbox, .. } = servers;
+    /// Connects to the sandbox if `config` has one, and to Endue otherwise.
+    pub fn open(id: &str, name: String, config: AppConfig) -> Self {
+        let AppConfig { endue, client_metadata_url, sandbox, .. } = config;
         let url = sandbox.as_ref().map_or(endue, |sandbox| sandbox.endue.clone());
         let traffic = Traffic::default();
         let credentials = Credentials::new(&url, traffic);
         let account = Self {
             traffic,
             identity: OwnIdentity::open(id, &url, sandbox.as_ref(), credentials.did),
-            place: StoredValue::new(Place { id: id.into(), name, url, client_metadata_url, sandbox }),
+            profile: StoredValue::new(Profile { id: id.into(), name, url, client_metadata_url, sandbox }),
             credentials,
             oauth_failure: RwSignal::new(None),
             oauth_restored: RwSignal::new(false),
@@ -68,19 +68,19 @@ impl Account {
 
     /// The id of the saved connection, under which its data is stored.
     pub fn id(self) -> String {
-        self.place.read_value().id.clone()
+        self.profile.read_value().id.clone()
     }
 
     pub fn name(self) -> String {
-        self.place.read_value().name.clone()
+        self.profile.read_value().name.clone()
     }
 
     pub fn url(self) -> String {
-        self.place.read_value().url.clone()
+        self.profile.read_value().url.clone()
     }
 
     pub fn is_simulated(self) -> bool {
-        self.place.read_value().sandbox.is_some()
+        self.profile.read_value().sandbox.is_some()
     }
 
     /// Whether the stored credentials have all been read.

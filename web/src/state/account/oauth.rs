@@ -9,7 +9,7 @@ use super::Account;
 use crate::platform::Json;
 use crate::platform::reactive::effect;
 use crate::platform::requests::Problem;
-use crate::platform::storage::Live;
+use crate::platform::storage::Watched;
 use crate::state::failure::Failure;
 use crate::state::oauth::SignIn;
 
@@ -31,7 +31,7 @@ impl Credential<Json> for ReadyToken {
 }
 
 fn sign_in(account: Account) -> Result<SignIn, Failure> {
-    let metadata_url = account.place.read_value().client_metadata_url.clone();
+    let metadata_url = account.profile.read_value().client_metadata_url.clone();
     SignIn::new(&account.id(), &account.url(), account.traffic, &|config| {
         config.client_metadata_url.clone_from(&metadata_url)
     })
@@ -40,7 +40,7 @@ fn sign_in(account: Account) -> Result<SignIn, Failure> {
 /// Takes up stored tokens, after completing the sign-in that the page may be coming back from.
 pub fn restore(account: Account) {
     let ready = account
-        .place
+        .profile
         .read_value()
         .sandbox
         .as_ref()
@@ -63,7 +63,7 @@ pub fn restore(account: Account) {
 }
 
 fn follow_other_tabs(account: Account) {
-    let stored = Live::<Option<String>>::new(format!("oauth/{}/", account.id()));
+    let stored = Watched::<Option<String>>::new(format!("oauth/{}/", account.id()));
     effect(move || {
         stored.records.track();
         let Some(sign_in) = sign_in(account).ok().filter(|_| account.oauth_restored.get()) else { return };

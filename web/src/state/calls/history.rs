@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Request;
-use crate::platform::storage::{Live, records};
+use crate::platform::storage::{Watched, records};
 use crate::platform::{new_id, time};
 
 /// The id of each entry begins with the list that it is in.
@@ -23,8 +23,8 @@ fn prefix(connection: &str) -> String {
     format!("call/{connection}/")
 }
 
-pub fn entries(connection: &str) -> Live<Entry> {
-    Live::new(prefix(connection))
+pub fn entries(connection: &str) -> Watched<Entry> {
+    Watched::new(prefix(connection))
 }
 
 async fn add(connection: &str, list: &str, request: Request, label: &str) -> String {

@@ -6,11 +6,11 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use std::rc::Rc;
 
-use super::{Link, Session};
+use super::{Server, Session};
 use crate::platform::{Json, time};
 use crate::state::calls::{Call, Request, Section, State, history};
 
-impl Link {
+impl Server {
     /// Sends a request, unless its item has a call under way.
     pub fn start_call(self, request: Request) {
         let is_busy =

@@ -3,7 +3,7 @@
 use endue_core::Json as _;
 use leptos::prelude::*;
 
-use super::Link;
+use super::Server;
 use crate::platform::Json;
 use crate::state::calls::Section;
 
@@ -17,7 +17,7 @@ pub struct Item {
     pub listing: Json,
 }
 
-impl Link {
+impl Server {
     /// What has been listed so far.
     pub fn items(self, section: Section) -> Vec<Item> {
         let listings = section

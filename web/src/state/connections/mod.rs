@@ -3,22 +3,22 @@
 mod calling;
 mod catalog;
 pub mod import;
-mod link;
 mod opening;
 pub mod saved;
+mod server;
 mod session;
 
 use leptos::prelude::*;
 
 use super::account::Account;
-use super::servers::{Sandbox, Servers};
+use super::config::{AppConfig, Sandbox};
 use crate::platform::requests::Problem;
 use crate::platform::storage::settings::{self, Keep};
-use crate::platform::storage::{self, Live, records};
+use crate::platform::storage::{self, Watched, records};
 use crate::platform::toast::toast;
 pub use catalog::Item;
-pub use link::{Link, Question, Standing};
 pub use saved::{Connection, MASK, Secrets, Service};
+pub use server::{ConnectionStatus, Question, Server};
 pub use session::Session;
 
 /// The ids of the two connections that exist without being made.
@@ -33,22 +33,22 @@ const MAX_LISTENING: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Connections {
-    servers: StoredValue<Servers>,
-    saved: Live<Connection>,
+    config: StoredValue<AppConfig>,
+    saved: Watched<Connection>,
     active: RwSignal<Option<String>>,
     /// Those that have been used, the most recently opened last.
-    links: RwSignal<Vec<Link>>,
-    /// Links and accounts belong to this and not to a screen, so their work goes on after a switch.
+    servers: RwSignal<Vec<Server>>,
+    /// Servers and accounts belong to this and not to a screen, so their work goes on after a switch.
     owner: StoredValue<Owner>,
 }
 
 impl Connections {
-    pub fn new(servers: Servers) -> Self {
+    pub fn new(config: AppConfig) -> Self {
         Self {
-            servers: StoredValue::new(servers),
-            saved: Live::new(PREFIX.into()),
+            config: StoredValue::new(config),
+            saved: Watched::new(PREFIX.into()),
             active: RwSignal::new(settings::get(ACTIVE)),
-            links: RwSignal::default(),
+            servers: RwSignal::default(),
             owner: StoredValue::new(Owner::new()),
         }
     }
@@ -58,7 +58,7 @@ impl Connections {
     }
 
     pub fn sandbox(self) -> Option<Sandbox> {
-        self.servers.read_value().sandbox.clone()
+        self.config.read_value().sandbox.clone()
     }
 
     /// Every connection by its id: the built-in ones, and then the others as they were made.
@@ -77,7 +77,7 @@ impl Connections {
     }
 
     fn address(self, connection: &Connection) -> Option<String> {
-        connection.address(&self.servers.read_value())
+        connection.address(&self.config.read_value())
     }
 
     /// The id of the Endue connection that this tab's Endue screens use.
@@ -96,38 +96,39 @@ impl Connections {
 
     /// The account of an Endue connection.
     pub fn account(self, id: &str) -> Option<Account> {
-        self.link(id)?.account
+        self.server(id)?.account
     }
 
-    /// A connection's link, made on first use. Making it sends nothing.
-    pub fn link(self, id: &str) -> Option<Link> {
+    /// The server of a connection, made on first use. Making it sends nothing.
+    pub fn server(self, id: &str) -> Option<Server> {
         let Connection { name, service, simulated, .. } = untrack(|| self.find(id))?;
-        let known = self.links.read_untracked().iter().copied().find(|link| link.id() == id);
+        let known = self.servers.read_untracked().iter().copied().find(|server| server.id() == id);
         known.or_else(|| {
-            let mut servers = self.servers.get_value();
-            servers.sandbox = servers.sandbox.filter(|_| simulated);
-            let make =
-                || Link::new(self, id, (service == Service::Endue).then(|| Account::open(id, name, servers)));
-            let link = self.owner.get_value().with(|| untrack(make));
-            self.links.write().push(link);
-            Some(link)
+            let mut config = self.config.get_value();
+            config.sandbox = config.sandbox.filter(|_| simulated);
+            let make = || {
+                Server::new(self, id, (service == Service::Endue).then(|| Account::open(id, name, config)))
+            };
+            let server = self.owner.get_value().with(|| untrack(make));
+            self.servers.write().push(server);
+            Some(server)
         })
     }
 
-    pub fn links(self) -> Vec<Link> {
-        self.links.get()
+    pub fn servers(self) -> Vec<Server> {
+        self.servers.get()
     }
 
-    /// Closes the idle link that was opened longest ago, if too many are open.
-    fn make_room_for(self, link: Link) {
-        let mut links = self.links.get_untracked();
-        links.retain(|other| other.id() != link.id());
-        let listening: Vec<_> = links.iter().filter(|other| other.is_listening()).collect();
-        if link.account.is_none() && listening.len() >= MAX_LISTENING {
+    /// Closes the idle server that was opened longest ago, if too many are open.
+    fn make_room_for(self, server: Server) {
+        let mut servers = self.servers.get_untracked();
+        servers.retain(|other| other.id() != server.id());
+        let listening: Vec<_> = servers.iter().filter(|other| other.is_listening()).collect();
+        if server.account.is_none() && listening.len() >= MAX_LISTENING {
             listening.into_iter().find(|other| !other.calls.any_running()).inspect(|idle| idle.close());
         }
-        links.push(link);
-        self.links.set(links);
+        servers.push(server);
+        self.servers.set(servers);
     }
 
     /// Uses an Endue connection in this tab, and in new tabs too if `keep` says so.
@@ -151,9 +152,9 @@ impl Connections {
     }
 
     /// Removes a connection, and all that is stored under its id.
-    pub async fn delete(self, link: Link) {
+    pub async fn delete(self, server: Server) {
         // Its tokens are revoked where the server can do that.
-        link.sign_out().await.unwrap_or_else(|Problem { message, .. }| toast(message));
-        storage::remove_connection(&link.id()).await;
+        server.sign_out().await.unwrap_or_else(|Problem { message, .. }| toast(message));
+        storage::remove_connection(&server.id()).await;
     }
 }

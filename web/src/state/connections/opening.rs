@@ -8,13 +8,13 @@ use futures::channel::oneshot;
 use leptos::prelude::*;
 use std::rc::Rc;
 
-use super::{Connection, Link, Question, Service, Session};
+use super::{Connection, Question, Server, Service, Session};
 use crate::platform::Json;
 use crate::platform::text;
 use crate::state::failure::{Failure, Step};
 use crate::state::host::host;
 
-impl Link {
+impl Server {
     /// The session, and its tools.
     pub(super) async fn connect(self) -> Result<(Session, Json), Failure> {
         let session = match self.account {
@@ -47,7 +47,7 @@ impl Link {
             .ok_or(Step::Settings.because("This connection has been deleted."))?;
         let config = self.config(&connection).await?;
         if connection.service == Service::Exayard {
-            let exayard = Exayard::connect(host(), config, text::filled(&connection.company).as_deref())
+            let exayard = Exayard::connect(host(), config, text::non_blank(&connection.company).as_deref())
                 .await
                 .map_err(Failure::to_open)?;
             return Ok(Session { client: exayard.client(), exayard: Some(exayard), endue: None });
@@ -66,7 +66,7 @@ impl Link {
                 "Its key, headers or address query were kept only in the tab where they were entered.",
             ));
         }
-        let auth = match (&connection.oauth, text::filled(&secrets.key)) {
+        let auth = match (&connection.oauth, text::non_blank(&secrets.key)) {
             (Some(_), _) => {
                 let sign_in = self.oauth()?;
                 sign_in.finish().await?;

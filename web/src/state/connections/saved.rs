@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ENDUE, SANDBOX};
 use crate::platform::storage::settings::{self, Keep};
-use crate::state::servers::Servers;
+use crate::state::config::AppConfig;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Connection {
@@ -58,12 +58,12 @@ impl Connection {
     }
 
     /// `None` for a simulated service where the app's server has no sandbox.
-    pub fn address(&self, servers: &Servers) -> Option<String> {
+    pub fn address(&self, config: &AppConfig) -> Option<String> {
         let url = match (self.service, self.simulated) {
-            (Service::Endue, false) => &servers.endue,
-            (Service::Endue, true) => &servers.sandbox.as_ref()?.endue,
-            (Service::Exayard, false) => &servers.exayard,
-            (Service::Exayard, true) => &servers.sandbox.as_ref()?.exayard,
+            (Service::Endue, false) => &config.endue,
+            (Service::Endue, true) => &config.sandbox.as_ref()?.endue,
+            (Service::Exayard, false) => &config.exayard,
+            (Service::Exayard, true) => &config.sandbox.as_ref()?.exayard,
             (Service::Other, _) => &self.url,
         };
         Some(url.clone())

@@ -5,7 +5,7 @@
 use endue_core::endue::conversation::Message;
 use leptos::prelude::*;
 
-use super::Turns;
+use super::WatchedTurns;
 use crate::platform::new_id;
 use crate::platform::reactive::effect;
 use crate::platform::storage::drafts::Draft;
@@ -39,7 +39,7 @@ impl MessageDraft {
     }
 
     /// Empties the box as soon as one of `turns` is this message, whichever tab sent it.
-    pub fn clear_once_in(self, turns: Turns) -> Self {
+    pub fn clear_once_in(self, turns: WatchedTurns) -> Self {
         effect(move || {
             if turns.history.read().find(&self.id.read()).is_some_and(|turn| !turn.is_given_back()) {
                 self.clear();

@@ -14,5 +14,5 @@ mod threads;
 
 pub use draft::MessageDraft;
 pub use records::{Address, Conversation, Peer, PeerKind, StartedWork, all_turns};
-pub use thread::{Thread, Turns};
+pub use thread::{Thread, WatchedTurns};
 pub use threads::Threads;

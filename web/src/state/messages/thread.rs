@@ -13,7 +13,7 @@ use super::records::{Address, Conversation, Peer, StoredTurn, history_of};
 use super::records_v1::{AttemptV1, in_doubt};
 use super::store::ThreadStore;
 use super::{MessageDraft, Threads};
-use crate::platform::storage::Live;
+use crate::platform::storage::Watched;
 use crate::platform::storage::records::{self, Change};
 use crate::platform::tasks::sleep;
 use crate::platform::text;
@@ -44,7 +44,7 @@ pub struct Thread {
 
 /// A thread's turns, kept current for a screen.
 #[derive(Clone, Copy)]
-pub struct Turns {
+pub struct WatchedTurns {
     pub history: Memo<History>,
     pub loaded: RwSignal<bool>,
 }
@@ -82,13 +82,13 @@ impl Thread {
         self.threads.credentials.can(self.recipient().spec().access)
     }
 
-    pub fn turns(&self) -> Turns {
+    pub fn turns(&self) -> WatchedTurns {
         let (stored, id) =
-            (Live::<StoredTurn>::new(self.address().turns_prefix()), self.address().id.clone());
+            (Watched::<StoredTurn>::new(self.address().turns_prefix()), self.address().id.clone());
         let conversations = self.threads.conversations;
         let conversation = Memo::new(move |_| conversations.get(&id));
         let history = Memo::new(move |_| history_of(stored.records.get(), conversation.read().as_ref()));
-        Turns { history, loaded: stored.loaded }
+        WatchedTurns { history, loaded: stored.loaded }
     }
 
     /// Queues a message, or retries it if it has been given back. With a `peer`, the history lists the thread.

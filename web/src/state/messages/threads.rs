@@ -11,15 +11,15 @@ use super::Thread;
 use super::handover::Handover;
 use super::records::{Conversation, StartedWork, Unfinished};
 use crate::platform::reactive::effect;
-use crate::platform::storage::Live;
+use crate::platform::storage::Watched;
 use crate::state::credentials::Credentials;
 
 #[derive(Clone, Copy)]
 pub struct Threads {
     pub(super) connection: StoredValue<String>,
     pub(super) credentials: Credentials,
-    pub conversations: Live<Conversation>,
-    pub(super) unfinished: Live<Unfinished>,
+    pub conversations: Watched<Conversation>,
+    pub(super) unfinished: Watched<Unfinished>,
     /// The threads that this tab has sent a message to which is not stored yet.
     pub(super) storing: RwSignal<Vec<String>>,
     /// The threads that this tab runs, each with the last number that it had when the run began.
@@ -34,8 +34,8 @@ impl Threads {
         Self {
             connection: StoredValue::new(connection.into()),
             credentials,
-            conversations: Live::new(format!("conversation/{connection}/")),
-            unfinished: Live::new(format!("unfinished/{connection}/")),
+            conversations: Watched::new(format!("conversation/{connection}/")),
+            unfinished: Watched::new(format!("unfinished/{connection}/")),
             storing: RwSignal::default(),
             running: RwSignal::default(),
             last_sent: StoredValue::default(),
@@ -48,8 +48,8 @@ impl Threads {
     }
 
     /// The work that was started from this browser in a space, by its ids.
-    pub fn started_work(self, space_id: &str) -> Live<StartedWork> {
-        Live::new(StartedWork::prefix(&self.connection.read_value(), space_id))
+    pub fn started_work(self, space_id: &str) -> Watched<StartedWork> {
+        Watched::new(StartedWork::prefix(&self.connection.read_value(), space_id))
     }
 
     /// Whether a conversation is stored, or is about to be.

@@ -17,12 +17,12 @@ const MAX_SUGGESTIONS: usize = 12;
 
 /// Where in the document a member is.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Profile {
     pub document: Document,
     pub path: StoredValue<Vec<String>>,
 }
 
-impl Place {
+impl Profile {
     fn get(self) -> Option<Json> {
         self.document.get(&self.path.read_value())
     }
@@ -38,7 +38,7 @@ impl Place {
 }
 
 /// Buttons for the values that an empty control cannot tell from "not set".
-pub fn special_values(member: &Member<Json>, place: Place) -> AnyView {
+pub fn special_values(member: &Member<Json>, place: Profile) -> AnyView {
     let empty = match member.shape {
         Shape::Text => Some("\"\""),
         Shape::Lines | Shape::Choices(_) => Some("[]"),
@@ -55,7 +55,7 @@ pub fn special_values(member: &Member<Json>, place: Place) -> AnyView {
     values.map(toggle).collect_view().into_any()
 }
 
-pub fn control(member: &Member<Json>, id: &str, place: Place, complete: Option<Completer>) -> AnyView {
+pub fn control(member: &Member<Json>, id: &str, place: Profile, complete: Option<Completer>) -> AnyView {
     let default = member.schema.field("default").map(|value| format!("Default: {}", value.to_plain_text()));
     let parsed = |typed: &str| Json::string(typed).parse().unwrap_or_else(|| Json::string(typed));
     let typed = |read: fn(&str) -> Json, write: fn(&Json) -> String| {
@@ -94,7 +94,7 @@ pub fn control(member: &Member<Json>, id: &str, place: Place, complete: Option<C
 
 fn lines(typed: &str) -> Json {
     let mut list = Json::array();
-    typed.lines().filter_map(text::filled).for_each(|line| list.push(Json::string(&line)));
+    typed.lines().filter_map(text::non_blank).for_each(|line| list.push(Json::string(&line)));
     list
 }
 
@@ -105,7 +105,7 @@ fn joined(list: &Json) -> String {
 fn text_area(
     id: &str,
     default: Option<String>,
-    place: Place,
+    place: Profile,
     read: fn(&str) -> Json,
     write: fn(&Json) -> String,
 ) -> AnyView {
@@ -122,8 +122,9 @@ fn text_area(
             .filter(|input| document().active_element().as_ref() != Some(input.unchecked_ref()))
             .inspect(|input| input.set_value(&shown));
     });
-    let placeholder =
-        move || text::filled(&place.json()).or_else(|| default.clone()).unwrap_or_else(|| "Not set".into());
+    let placeholder = move || {
+        text::non_blank(&place.json()).or_else(|| default.clone()).unwrap_or_else(|| "Not set".into())
+    };
     let change = move |event| {
         let typed = event_target_value(&event);
         place.set((!typed.is_empty()).then(|| read(&typed)));
@@ -135,7 +136,7 @@ fn text_area(
     .into_any()
 }
 
-fn checkbox(value: Json, label: &str, place: Place) -> AnyView {
+fn checkbox(value: Json, label: &str, place: Profile) -> AnyView {
     let value = StoredValue::new(value);
     let is_it = move |item: &Json| item.to_json_text() == value.read_value().to_json_text();
     let change = move |event| {
@@ -150,7 +151,7 @@ fn checkbox(value: Json, label: &str, place: Place) -> AnyView {
     view! { <label class="check"><input type="checkbox" prop:checked=checked on:change=change />{ui::name(label)}</label> }.into_any()
 }
 
-fn suggestions(name: String, place: Place, complete: Completer) -> AnyView {
+fn suggestions(name: String, place: Profile, complete: Completer) -> AnyView {
     let values = RwSignal::new(Vec::new());
     // Any change counts, since one argument's suggestions may depend on another.
     ui::effect(move || {
@@ -175,5 +176,5 @@ fn suggestions(name: String, place: Place, complete: Completer) -> AnyView {
         let label = ui::name(&value);
         view! { <button type="button" class="chip" on:click=move |_| place.set(Some(Json::string(&value)))>{label}</button> }
     };
-    view! { <div class="suggestions">{ui::live(move || values.get().into_iter().map(button).collect_view().into_any())}</div> }.into_any()
+    view! { <div class="suggestions">{ui::reactive(move || values.get().into_iter().map(button).collect_view().into_any())}</div> }.into_any()
 }

@@ -43,7 +43,7 @@ impl Form {
     pub fn view(&self) -> AnyView {
         let document = self.document;
         let is_broken = move || document.value.read().is_none();
-        let error = ui::live(move || {
+        let error = ui::reactive(move || {
             document.syntax_error().map(|error| ui::notice(Tone::Warning, error, ())).into_any()
         });
         let has_members = self.schema.field("properties").is_some_and(|members| members.keys().count() > 0);
@@ -75,7 +75,7 @@ impl Form {
             member.shape = Shape::Json;
         }
         let (id, path) = (new_id(), [parent, std::slice::from_ref(&member.name)].concat());
-        let place = controls::Place { document: self.document, path: StoredValue::new(path.clone()) };
+        let place = controls::Profile { document: self.document, path: StoredValue::new(path.clone()) };
         let control = match &member.shape {
             Shape::Group => {
                 view! { <div class="members nested">{self.members(&member.schema, &path)}</div> }.into_any()

@@ -12,7 +12,7 @@ const BYTES_PER_ROW: usize = 400;
 const MAX_COLOURED_BYTES: usize = 10_000;
 
 fn coloured(line: &str, language: Option<Language>) -> AnyView {
-    let line = text::directions_shown(line);
+    let line = text::with_bidi_controls_shown(line);
     let Some(language) = language else { return line.into_any() };
     let piece = |(class, text): (Option<&'static str>, &str)| match class {
         Some(class) => view! { <span class=class>{text.to_owned()}</span> }.into_any(),
@@ -31,7 +31,7 @@ pub fn snippet(label: &str, language: &str, code: String) -> AnyView {
     view! {
         <div class="code-block">
             <div class="row">
-                <span class="muted small grow clip">{text::undirected(label)}</span>
+                <span class="muted small grow clip">{text::without_bidi_controls(label)}</span>
                 {ui::quiet_button("copy", "Copy", move || ui::copy(&code))}
             </div>
             <pre tabindex="0"><code>{lines}</code></pre>

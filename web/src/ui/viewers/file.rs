@@ -69,7 +69,7 @@ pub fn text_file(path: &str, content_type: &str, content: String) -> AnyView {
     };
     let tabs =
         ui::tabs("View", &[("", label), ("source", "Source")], mode.into(), move |to| mode.set(to.into()));
-    view! { <div class="stack">{tabs}{ui::live(shown)}</div> }.into_any()
+    view! { <div class="stack">{tabs}{ui::reactive(shown)}</div> }.into_any()
 }
 
 /// Markup in a frame that runs and fetches nothing: see `web/assets/frame.html`.

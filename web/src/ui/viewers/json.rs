@@ -52,12 +52,12 @@ pub fn details(summary: &'static str, result: &serde_json::Value, open: bool) ->
 /// The same for JSON text. Its tree is made when it is first opened.
 pub fn folded(summary: &'static str, json: String, open: bool) -> AnyView {
     let opened = RwSignal::new(open);
-    let tree = ui::live(move || opened.get().then(|| json_tree(&json)).into_any());
+    let tree = ui::reactive(move || opened.get().then(|| json_tree(&json)).into_any());
     view! { <details class="more" open=open><summary class="muted small" on:click=move |_| opened.set(true)>{summary}</summary>{tree}</details> }.into_any()
 }
 
 fn node(key: Option<&str>, value: &RawValue, depth: usize, budget: usize) -> AnyView {
-    let label = key.map(|key| view! { <span>{text::directions_shown(key)}</span>": " });
+    let label = key.map(|key| view! { <span>{text::with_bidi_controls_shown(key)}</span>": " });
     let Ok(branches) = serde_json::Deserializer::from_str(value.get()).deserialize_any(Branches) else {
         return (label, leaf(value.get())).into_any();
     };
@@ -81,7 +81,7 @@ fn node(key: Option<&str>, value: &RawValue, depth: usize, budget: usize) -> Any
     view! {
         <details open=starts_open>
             <summary on:click=toggle>{label}<span class="muted">{size}</span></summary>
-            {ui::live(move || opened.get().then(|| ui::paged(total, BRANCHES_PER_PAGE, page)))}
+            {ui::reactive(move || opened.get().then(|| ui::paged(total, BRANCHES_PER_PAGE, page)))}
         </details>
     }
     .into_any()
@@ -90,7 +90,7 @@ fn node(key: Option<&str>, value: &RawValue, depth: usize, budget: usize) -> Any
 fn leaf(json: &str) -> AnyView {
     let (class, shown) = match serde_json::from_str::<String>(json) {
         Ok(string) if string.chars().nth(MAX_LEAF_CHARACTERS).is_some() => return source(&string, ""),
-        Ok(string) => ("token-string typed", format!("\"{}\"", text::directions_shown(&string))),
+        Ok(string) => ("token-string typed", format!("\"{}\"", text::with_bidi_controls_shown(&string))),
         Err(_) if json.starts_with(char::is_alphabetic) => ("token-keyword", json.into()),
         Err(_) => ("token-number", json.into()),
     };

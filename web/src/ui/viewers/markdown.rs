@@ -99,7 +99,7 @@ impl Renderer<'_> {
                 Event::End(_) => break,
                 Event::Start(_) if depth >= MAX_DEPTH => self.text().into_any(),
                 Event::Start(tag) => self.element(tag, depth + 1),
-                Event::Code(code) => html::code().child(text::directions_shown(code)).into_any(),
+                Event::Code(code) => html::code().child(text::with_bidi_controls_shown(code)).into_any(),
                 Event::SoftBreak if !self.keeps_breaks => " ".into_any(),
                 Event::SoftBreak | Event::HardBreak => html::br().into_any(),
                 Event::Text(text) if !self.in_link => with_links(text),
@@ -229,7 +229,7 @@ fn image_on_request(address: &str, description: String) -> AnyView {
     let Some(url) = url.filter(|url| !url.host().is_empty()) else { return description.into_any() };
     let (address, label) = (url.href(), format!("Load image from {}", url.host()));
     let wanted = RwSignal::new(false);
-    ui::live(move || {
+    ui::reactive(move || {
         if wanted.get() {
             return view! { <img src=address.clone() alt=description.clone() referrerpolicy="no-referrer" /> }.into_any();
         }

@@ -16,12 +16,12 @@ pub fn table(table: Table) -> AnyView {
         (0..width.min(MAX_COLUMNS)).map(|column| table.is_numeric(column).then_some("align-right")).collect();
     let per_page = (CELLS_PER_PAGE / classes.len().max(1)).clamp(5, 50);
     let notes =
-        text::filled(&table.notes.join("\n")).map(|notes| view! { <p class="typed muted">{notes}</p> });
+        text::non_blank(&table.notes.join("\n")).map(|notes| view! { <p class="typed muted">{notes}</p> });
     let (table, classes) = (StoredValue::new(table), StoredValue::new(classes));
     let (words, sort, page) = (RwSignal::new(String::new()), RwSignal::new(None::<Sort>), RwSignal::new(1));
     let day_first = RwSignal::new(false);
     let order = Memo::new(move |_| table.read_value().arrange(&words.read(), sort.get(), day_first.get()));
-    let which_is_the_day = ui::live(move || {
+    let which_is_the_day = ui::reactive(move || {
         let table = table.read_value();
         let doubt = sort.get().and_then(|sort| table.ambiguous_date(sort.column)).map(|date| {
             let why = format!("Nothing in this column tells the day from the month in “{date}”.");
@@ -42,7 +42,7 @@ pub fn table(table: Table) -> AnyView {
             .read_value()
             .header
             .get(column)
-            .and_then(text::filled)
+            .and_then(text::non_blank)
             .unwrap_or_else(|| format!("Column {}", column + 1));
         view! {
             <th scope="col" class=class aria-sort=direction>
@@ -83,17 +83,17 @@ pub fn table(table: Table) -> AnyView {
             {notes}
             <div class="toolbar">
                 {ui::search_box("Filter rows", words.into(), filter)}
-                <span class="muted small" role="status">{ui::live(summary)}</span>
+                <span class="muted small" role="status">{ui::reactive(summary)}</span>
             </div>
             {(width > MAX_COLUMNS).then(|| ui::notice(Tone::Info, cut, ()))}
             {which_is_the_day}
             <div class="framed" tabindex="0">
                 <table class="data">
                     <thead><tr>{classes.get_value().into_iter().enumerate().map(heading).collect_view()}</tr></thead>
-                    <tbody>{ui::live(rows)}</tbody>
+                    <tbody>{ui::reactive(rows)}</tbody>
                 </table>
             </div>
-            {ui::live(pager)}
+            {ui::reactive(pager)}
         </div>
     }
     .into_any()

@@ -4,7 +4,7 @@ use endue_core::endue::conversation::State;
 use leptos::prelude::*;
 use std::collections::BTreeSet;
 
-use crate::platform::tasks::{breathe, sleep, spawn_scoped};
+use crate::platform::tasks::{sleep, spawn_scoped, yield_to_browser};
 use crate::platform::time;
 use crate::state::account::Account;
 use crate::state::messages::{self, Conversation, PeerKind};
@@ -48,7 +48,7 @@ pub fn pane(account: Account, kind: PeerKind) -> AnyView {
         <aside class="pane" aria-label="Conversations">
             <h2>"Conversations"</h2>
             {ui::search_box("Search history", words.into(), move |typed| words.set(typed))}
-            {ui::live(rows)}
+            {ui::reactive(rows)}
         </aside>
     }
     .into_any()
@@ -58,13 +58,13 @@ fn row(account: Account, (id, conversation): &(String, Conversation)) -> AnyView
     let (Conversation { peer, title, updated_at, .. }, thread) = (conversation, id.clone());
     let (is_waiting, when) =
         (Memo::new(move |_| account.threads.is_unfinished(&thread)), time::in_short(*updated_at));
-    let when = ui::live(move || if is_waiting.get() { "waiting…".into() } else { when.clone() });
+    let when = ui::reactive(move || if is_waiting.get() { "waiting…".into() } else { when.clone() });
     let content = view! {
         <span class="lines">
             <span class="clip">{ui::name(title)}</span>
             <span class="clip muted small">{ui::name(&peer.name)}" · "{when}</span>
         </span>
-        {ui::live(move || is_waiting.get().then(|| view! { <span class="busy" /> }))}
+        {ui::reactive(move || is_waiting.get().then(|| view! { <span class="busy" /> }))}
     };
     view! { <li>{ui::nav_link(&[peer.kind.area(), &peer.id, id], content)}</li> }.into_any()
 }
@@ -73,7 +73,7 @@ fn row(account: Account, (id, conversation): &(String, Conversation)) -> AnyView
 fn search_turns(account: Account, words: RwSignal<String>) -> RwSignal<BTreeSet<String>> {
     let mentioning = RwSignal::new(BTreeSet::new());
     ui::effect(move || {
-        let Some(words) = text::filled(&words.read()) else { return };
+        let Some(words) = text::non_blank(&words.read()) else { return };
         spawn_scoped(async move {
             sleep(TYPING_PAUSE_MS).await;
             let mut found = BTreeSet::new();
@@ -87,7 +87,7 @@ fn search_turns(account: Account, words: RwSignal<String>) -> RwSignal<BTreeSet<
                     found.insert(thread);
                 }
                 if position % 200 == 199 {
-                    breathe().await;
+                    yield_to_browser().await;
                 }
             }
             mentioning.set(found);

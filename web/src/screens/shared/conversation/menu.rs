@@ -18,7 +18,7 @@ pub fn menu(address: Address, conversation: Memo<Option<Conversation>>, simulate
         let title =
             RwSignal::new(conversation.get().map(|conversation| conversation.title).unwrap_or_default());
         let rename = move || {
-            let Some(title) = text::filled(&title.read()) else { return };
+            let Some(title) = text::non_blank(&title.read()) else { return };
             let address = address.get_value();
             spawn_local(
                 async move { address.change(&|conversation| conversation.title = title.clone()).await },

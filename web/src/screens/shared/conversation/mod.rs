@@ -7,7 +7,7 @@ mod screen;
 mod turn;
 
 pub use list::pane;
-pub use screen::{Setting, screen};
+pub use screen::{PeerOptions, screen};
 
 use leptos::prelude::*;
 

@@ -14,7 +14,7 @@ use crate::ui::{self, Composer};
 const TURNS_PER_PAGE: usize = 20;
 
 /// What differs between the kinds of peer.
-pub struct Setting {
+pub struct PeerOptions {
     pub peer: Signal<Peer>,
     /// Shown until the first message.
     pub introduction: Option<AnyView>,
@@ -24,8 +24,8 @@ pub struct Setting {
     pub small_print: &'static str,
 }
 
-pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting) -> AnyView {
-    let Setting { peer, introduction, can_send, max_characters, small_print } = setting;
+pub fn screen(account: Account, conversation_id: Option<&str>, options: PeerOptions) -> AnyView {
+    let PeerOptions { peer, introduction, can_send, max_characters, small_print } = options;
     let (area, peer_id) = peer.with_untracked(|peer| (peer.kind.area(), peer.id.clone()));
     let is_new = conversation_id.is_none();
     let draft =
@@ -128,19 +128,19 @@ pub fn screen(account: Account, conversation_id: Option<&str>, setting: Setting)
             <header class="row">
                 <a class="button quiet square" href=route::href(&[area]) aria-label="Back">{ui::icon("back")}</a>
                 <div class="lines">
-                    <h1 class="clip">{ui::live(title)}</h1>
-                    <p class="clip muted small">{ui::live(move || ui::name(&peer.read().name))}</p>
+                    <h1 class="clip">{ui::reactive(title)}</h1>
+                    <p class="clip muted small">{ui::reactive(move || ui::name(&peer.read().name))}</p>
                 </div>
-                <div class="actions fixed">{ui::live(menu)}</div>
+                <div class="actions fixed">{ui::reactive(menu)}</div>
             </header>
             <div class="thread" node_ref=scroller tabindex="0" role="log" aria-label="Messages">
                 <div>
-                    {introduction}{ui::live(missing)}{ui::live(earlier)}
+                    {introduction}{ui::reactive(missing)}{ui::reactive(earlier)}
                     {delivery.each(shown, move |turn| turn::turn(account, delivery, peer, turn))}
-                    {ui::live(later)}
+                    {ui::reactive(later)}
                 </div>
             </div>
-            <footer>{ui::live(signed_out)}{ui::composer(composer)}<p class="muted small">{small_print}</p></footer>
+            <footer>{ui::reactive(signed_out)}{ui::composer(composer)}<p class="muted small">{small_print}</p></footer>
         </div>
     }
     .into_any()

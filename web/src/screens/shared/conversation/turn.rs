@@ -16,7 +16,7 @@ pub fn turn(account: Account, delivery: Delivery, peer: Signal<Peer>, turn: Memo
     let question = move || turn.read().as_ref().map(|turn| turn.message.text.clone());
     let outcome = move |turn: Turn| match turn.state {
         State::Ended(answer) => self::answer(account, &turn.message.text, answer, turn.asked_at as f64),
-        _ => delivery.status(&turn, &format!("Asking {}", text::undirected(&peer.read().name))),
+        _ => delivery.status(&turn, &format!("Asking {}", text::without_bidi_controls(&peer.read().name))),
     };
     let outcome = move || turn.get().map(|turn| untrack(|| outcome(turn)));
     let fresh_start = move || {
@@ -26,9 +26,9 @@ pub fn turn(account: Account, delivery: Delivery, peer: Signal<Peer>, turn: Memo
     };
     view! {
         <div class="turn">
-            {ui::live(fresh_start)}
-            <p class="question" dir="auto">{ui::live(question)}</p>
-            <div class="answer">{ui::live(outcome)}</div>
+            {ui::reactive(fresh_start)}
+            <p class="question" dir="auto">{ui::reactive(question)}</p>
+            <div class="answer">{ui::reactive(outcome)}</div>
         </div>
     }
     .into_any()

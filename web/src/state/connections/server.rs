@@ -1,4 +1,4 @@
-//! A connection as the console uses it: open or not, with its lists and its traffic.
+//! The server at the other end of a saved connection: whether it is open, and its lists, calls and traffic.
 
 use endue_core::mcp::List;
 use futures::channel::oneshot;
@@ -18,7 +18,7 @@ use crate::state::oauth::SignIn;
 use crate::state::traffic::Traffic;
 
 #[derive(Clone, PartialEq)]
-pub enum Standing {
+pub enum ConnectionStatus {
     Closed,
     Opening,
     Open,
@@ -35,7 +35,7 @@ pub struct Question {
 pub type Listed = Option<Result<Json, String>>;
 
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct Server {
     id: StoredValue<String>,
     connections: Connections,
     pub account: Option<Account>,
@@ -43,34 +43,34 @@ pub struct Link {
     /// Counts openings and closings, so that an attempt can tell that it has been overtaken.
     epoch: StoredValue<usize>,
     lists: [RwSignal<Listed>; 4],
-    pub standing: RwSignal<Standing>,
+    pub status: RwSignal<ConnectionStatus>,
     pub traffic: Traffic,
     pub questions: RwSignal<VecDeque<Question>>,
     pub calls: Calls,
 }
 
-impl Link {
+impl Server {
     pub(super) fn new(connections: Connections, id: &str, account: Option<Account>) -> Self {
-        let link = Self {
+        let server = Self {
             id: StoredValue::new(id.into()),
             connections,
             account,
             session: StoredValue::new_local(None),
             epoch: StoredValue::new(0),
             lists: Default::default(),
-            standing: RwSignal::new(Standing::Closed),
+            status: RwSignal::new(ConnectionStatus::Closed),
             traffic: account.map_or_else(Traffic::default, |account| account.traffic),
             questions: RwSignal::default(),
             calls: Default::default(),
         };
-        account.into_iter().for_each(|account| link.follow(account));
-        link
+        account.into_iter().for_each(|account| server.follow(account));
+        server
     }
 
     /// A session ends with the credential that it was opened with, and an account with its connection.
     fn follow(self, account: Account) {
         let open_again = move |_: &(), _: Option<&()>, _: Option<()>| {
-            if self.standing.get_untracked() != Standing::Closed {
+            if self.status.get_untracked() != ConnectionStatus::Closed {
                 self.open();
             }
         };
@@ -129,7 +129,7 @@ impl Link {
     pub fn open(self) {
         self.close();
         self.connections.make_room_for(self);
-        self.standing.set(Standing::Opening);
+        self.status.set(ConnectionStatus::Opening);
         let epoch = self.epoch.get_value();
         spawn_local(async move {
             let opened = self.connect().await;
@@ -139,19 +139,19 @@ impl Link {
                 Ok((session, tools)) => {
                     self.session.set_value(Some(session));
                     self.listed(List::Tools).set(Some(Ok(tools)));
-                    self.standing.set(Standing::Open);
+                    self.status.set(ConnectionStatus::Open);
                     [List::Prompts, List::Resources, List::ResourceTemplates]
                         .into_iter()
                         .for_each(|list| self.relist(list));
                 }
-                Err(failure) => self.standing.set(Standing::Failed(failure)),
+                Err(failure) => self.status.set(ConnectionStatus::Failed(failure)),
             }
         });
     }
 
     pub fn close(self) {
         *self.epoch.write_value() += 1;
-        self.standing.set(Standing::Closed);
+        self.status.set(ConnectionStatus::Closed);
         self.questions.write().clear();
         self.lists.iter().for_each(|list| list.set(None));
         if let Some(session) = self.session.write_value().take() {
@@ -196,21 +196,20 @@ impl Link {
             &format!("{}{}", untrack(|| self.address()), secrets.query),
             self.traffic,
             &|config| {
-                config.client_id = text::filled(&client.client_id);
-                config.client_secret = text::filled(&secrets.client_secret);
-                config.scope = text::filled(&client.scope);
-                config.client_metadata_url =
-                    self.connections.servers.read_value().client_metadata_url.clone();
+                config.client_id = text::non_blank(&client.client_id);
+                config.client_secret = text::non_blank(&secrets.client_secret);
+                config.scope = text::non_blank(&client.scope);
+                config.client_metadata_url = self.connections.config.read_value().client_metadata_url.clone();
             },
         )
     }
 
     pub fn sign_in(self) {
         self.close();
-        self.standing.set(Standing::Opening);
+        self.status.set(ConnectionStatus::Opening);
         spawn_local(async move {
             if let Err(failure) = async { self.oauth()?.begin().await }.await {
-                self.standing.set(Standing::Failed(failure));
+                self.status.set(ConnectionStatus::Failed(failure));
             }
         });
     }

@@ -38,11 +38,11 @@ pub fn icon(id: &str) -> AnyView {
 
 /// A name or title that someone else wrote.
 pub fn name(written: &str) -> AnyView {
-    view! { <bdi>{text::undirected(written)}</bdi> }.into_any()
+    view! { <bdi>{text::without_bidi_controls(written)}</bdi> }.into_any()
 }
 
 pub fn badge(tone: Tone, label: &str) -> AnyView {
-    view! { <span class=tone.on("badge")>{text::undirected(label)}</span> }.into_any()
+    view! { <span class=tone.on("badge")>{text::without_bidi_controls(label)}</span> }.into_any()
 }
 
 pub fn status_badge(word: &str) -> AnyView {
@@ -75,7 +75,7 @@ pub fn avatar(name: &str) -> AnyView {
 }
 
 /// A server's ISO 8601 time.
-pub fn moment(iso: Option<String>) -> AnyView {
+pub fn timestamp(iso: Option<String>) -> AnyView {
     iso.as_deref().and_then(time::parse).map(|at| view! { <time class="muted small" datetime=time::iso(at) title=time::in_full(at)>{time::in_short(at)}</time> })
         .into_any()
 }

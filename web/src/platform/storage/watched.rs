@@ -39,40 +39,40 @@ fn changes() -> UnboundedReceiver<String> {
 }
 
 /// The records under a prefix, each with the rest of its key as its id, and in that order.
-pub struct Live<T> {
+pub struct Watched<T> {
     pub records: RwSignal<Vec<(String, T)>>,
     pub loaded: RwSignal<bool>,
     prefix: StoredValue<String>,
 }
 
-impl<T> Clone for Live<T> {
+impl<T> Clone for Watched<T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Live<T> {}
+impl<T> Copy for Watched<T> {}
 
-impl<T: DeserializeOwned + Clone + Send + Sync + 'static> Live<T> {
+impl<T: DeserializeOwned + Clone + Send + Sync + 'static> Watched<T> {
     pub fn new(prefix: String) -> Self {
-        let live = Self {
+        let watched = Self {
             records: RwSignal::default(),
             loaded: RwSignal::new(false),
             prefix: StoredValue::new(prefix.clone()),
         };
         let mut changes = changes();
         spawn_scoped(async move {
-            live.reread("").await;
-            live.loaded.set(true);
+            watched.reread("").await;
+            watched.loaded.set(true);
             while let Some(changed) = changes.next().await {
                 if let Some(part) =
                     changed.strip_prefix(&prefix).or(prefix.starts_with(&changed).then_some(""))
                 {
-                    live.reread(part).await;
+                    watched.reread(part).await;
                 }
             }
         });
-        live
+        watched
     }
 
     pub fn get(&self, id: &str) -> Option<T> {

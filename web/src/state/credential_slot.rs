@@ -1,4 +1,4 @@
-//! One way into Endue: a credential, and the connection made with it.
+//! The place for one credential, and the connection to Endue that is made with it.
 
 use endue_core::endue::Endue;
 use endue_core::{Auth, Config, Error, LocalFuture};
@@ -14,14 +14,14 @@ use crate::platform::Json;
 type Connecting = Shared<LocalFuture<'static, Result<Endue<Fetch>, Error>>>;
 
 #[derive(Clone, Copy)]
-pub struct Door {
+pub struct CredentialSlot {
     url: StoredValue<String>,
     pub traffic: Traffic,
     auth: RwSignal<Option<Auth<Json>>, LocalStorage>,
     connecting: StoredValue<Option<Connecting>, LocalStorage>,
 }
 
-impl Door {
+impl CredentialSlot {
     pub fn new(url: &str, traffic: Traffic) -> Self {
         Self {
             url: StoredValue::new(url.into()),

@@ -10,7 +10,7 @@ use crate::platform::describe;
 use crate::platform::requests::Problem;
 
 #[derive(Clone, PartialEq, Deserialize)]
-pub struct Servers {
+pub struct AppConfig {
     pub endue: String,
     pub exayard: String,
     /// This app's OAuth client metadata document, where it is deployed with one.
@@ -47,7 +47,7 @@ thread_local! {
     static HAVE_CHANGED: ArcRwSignal<bool> = ArcRwSignal::new(false);
 }
 
-impl Servers {
+impl AppConfig {
     /// Whether the app's server now gives other addresses than this page uses.
     pub fn have_changed() -> bool {
         HAVE_CHANGED.with(Get::get)
@@ -68,8 +68,8 @@ impl Servers {
     pub async fn fetch() -> Result<Self, Problem> {
         let text = config_text().await.map_err(|thrown| describe(&thrown));
         STARTED_WITH.with(|first| first.set(text.clone().ok()));
-        let servers = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
-        servers.map_err(|why| format!("The app's settings could not be read from /config.json ({why}). Check that its server is running.").into())
+        let config = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
+        config.map_err(|why| format!("The app's settings could not be read from /config.json ({why}). Check that its server is running.").into())
     }
 }
 
