@@ -65,6 +65,14 @@ need_trunk() {
   }
 }
 
+# rustfmt leaves the insides of Leptos's view! macro alone.
+need_leptosfmt() {
+  [ "$(leptosfmt --version 2>/dev/null)" = "leptosfmt 0.1.33" ] && return
+  step "Building leptosfmt (about a minute, once)"
+  cargo install leptosfmt --version 0.1.33 --locked --debug --force --root "$TOOLS"
+  hash -r
+}
+
 # The generator must match the library's version exactly.
 need_wasm_bindgen() {
   local version

@@ -175,7 +175,10 @@ test("Endue in the console refuses the connection's own key, and gives a post it
   assert.deepEqual(await sandbox.runs(), []);
 
   await run("post_to_room", { space_id: "spc_launch", room_id: "room_general", text: "From the console" });
-  await eventually(async () => (await callsOf(sandbox, "post_to_room")).map((call) => "client_message_id" in call), [true]);
+  await eventually(
+    async () => (await callsOf(sandbox, "post_to_room")).map((call) => "client_message_id" in call),
+    [true],
+  );
 });
 
 test("a failed connection names its step and the cure", async (t) => {

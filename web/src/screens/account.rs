@@ -49,14 +49,36 @@ pub fn screen(connections: Connections, account: Account) -> AnyView {
         )
     };
     let oauth_controls = move || account.credentials.oauth.has_credential().then(|| sign_out_button(account));
-    let oauth_controls = view! { <div class="row wrap top">{sign_in::oauth_button(account)}{ui::reactive(oauth_controls)}</div> };
+    let oauth_buttons = (sign_in::oauth_button(account), ui::reactive(oauth_controls));
+    let oauth_controls = view! { <div class="row wrap top">{oauth_buttons}</div> };
     let own = !account.is_simulated();
-    let identity = view! { <div><a class="button" href=route::href(&["identity"])>"Open Identity"</a></div> };
+    let identity = view! {
+        <div>
+            <a class="button" href=route::href(&["identity"])>
+                "Open Identity"
+            </a>
+        </div>
+    };
     view! {
         <Page title="Account" about=about actions=actions narrow=true>
-            {sign_in_card("API key", "Lists your agents and runs them. Its owner pays for the runs.", account.credentials.key, own.then_some(key_controls).into_any())}
-            {sign_in_card("OAuth", "Opens your agents, outputs and knowledge.", account.credentials.oauth, own.then_some(oauth_controls).into_any())}
-            {sign_in_card("Agent identity", "Signs you in to sites, spaces and Live agents, as an outside agent.", account.credentials.did, identity.into_any())}
+            {sign_in_card(
+                "API key",
+                "Lists your agents and runs them. Its owner pays for the runs.",
+                account.credentials.key,
+                own.then_some(key_controls).into_any(),
+            )}
+            {sign_in_card(
+                "OAuth",
+                "Opens your agents, outputs and knowledge.",
+                account.credentials.oauth,
+                own.then_some(oauth_controls).into_any(),
+            )}
+            {sign_in_card(
+                "Agent identity",
+                "Signs you in to sites, spaces and Live agents, as an outside agent.",
+                account.credentials.did,
+                identity.into_any(),
+            )}
             <p class="muted small">"Server: "{account.url()}</p>
         </Page>
     }
@@ -79,7 +101,10 @@ fn sign_in_card(
     view! {
         <section class="card">
             <div class="stack tight">
-                <div class="row"><h2 class="grow">{title}</h2>{ui::reactive(state)}</div>
+                <div class="row">
+                    <h2 class="grow">{title}</h2>
+                    {ui::reactive(state)}
+                </div>
                 <p class="muted">{opens}</p>
             </div>
             {controls}

@@ -68,7 +68,14 @@ pub fn app() -> AnyView {
     route::follow_address();
     oauth::take_callback();
     let trouble = || {
-        storage::first_failure().map(|trouble| view! { <p class=Tone::Danger.on("banner") role="alert">{ui::icon("alert")}{trouble}</p> })
+        storage::first_failure().map(|trouble| {
+            view! {
+                <p class=Tone::Danger.on("banner") role="alert">
+                    {ui::icon("alert")}
+                    {trouble}
+                </p>
+            }
+        })
     };
     let restarted = ui::reactive(|| AppConfig::have_changed().then(restart_banner));
     let started = Load::new(AppConfig::fetch).view("Starting…", |config| {
@@ -90,7 +97,9 @@ pub fn app() -> AnyView {
 fn restart_banner() -> AnyView {
     view! {
         <aside class=Tone::Warning.on("banner") aria-label="Restart">
-            <p role="alert">"The app's server was restarted, so this page is out of date. Your history and drafts are kept."</p>
+            <p role="alert">
+                "The app's server was restarted, so this page is out of date. Your history and drafts are kept."
+            </p>
             {ui::button("refresh", "Reload", || drop(window().location().reload()))}
         </aside>
     }
@@ -98,8 +107,13 @@ fn restart_banner() -> AnyView {
 }
 
 fn brand() -> AnyView {
-    view! { <p class="brand"><img src="/logo.svg" alt="" width="26" height="26" />"endue-client"</p> }
-        .into_any()
+    view! {
+        <p class="brand">
+            <img src="/logo.svg" alt="" width="26" height="26" />
+            "endue-client"
+        </p>
+    }
+    .into_any()
 }
 
 /// Lets the keyboard and screen readers carry on from a new screen, unless it has put the caret somewhere.
@@ -118,7 +132,14 @@ fn sandbox_banner(name: String) -> AnyView {
     view! {
         <aside class=Tone::Warning.on("banner") aria-label="Sandbox">
             {ui::icon("flask")}
-            <p><strong>"Simulated."</strong>" “"{ui::name(&name)}"” is not real"<span class="wide-only">", and nothing in it costs money"</span>"."</p>
+            <p>
+                <strong>"Simulated."</strong>
+                " “"
+                {ui::name(&name)}
+                "” is not real"
+                <span class="wide-only">", and nothing in it costs money"</span>
+                "."
+            </p>
         </aside>
     }
     .into_any()
@@ -151,26 +172,45 @@ fn workspace(connections: Connections, account: Account) -> AnyView {
     let links = |for_endue: bool| {
         let areas = AREAS.iter().filter(|area| matches!(area.screens, Screens::Endue(_)) == for_endue);
         areas
-            .map(|area| ui::nav_link(&[area.path], view! { {ui::icon(area.icon)}<span>{area.label}</span> }))
+            .map(|area| {
+                ui::nav_link(
+                    &[area.path],
+                    view! {
+                        {ui::icon(area.icon)}
+                        <span>{area.label}</span>
+                    },
+                )
+            })
             .collect_view()
     };
     let connection = view! {
         {ui::icon("settings")}
-        <span class="lines"><span>"Account"</span><span class="clip muted small">{account.name()}</span></span>
+        <span class="lines">
+            <span>"Account"</span>
+            <span class="clip muted small">{account.name()}</span>
+        </span>
     };
     view! {
         {simulated}
         <div class="shell">
             <header class="sidebar">
-                <button class="button skip" on:click=move |_| drop(main.get().map(|main| main.focus()))>"Skip to content"</button>
+                <button class="button skip" on:click=move |_| drop(main.get().map(|main| main.focus()))>
+                    "Skip to content"
+                </button>
                 {brand()}
                 {palette::palette(connections, account)}
-                <nav class="areas" aria-label="Endue">{links(true)}</nav>
-                <nav class="servers" aria-label="Any server">{links(false)}</nav>
+                <nav class="areas" aria-label="Endue">
+                    {links(true)}
+                </nav>
+                <nav class="servers" aria-label="Any server">
+                    {links(false)}
+                </nav>
                 <div class="held">{connection_status::waiting(account.traffic)}</div>
                 {ui::nav_link(&["account"], connection)}
             </header>
-            <main node_ref=main tabindex="-1">{screens}</main>
+            <main node_ref=main tabindex="-1">
+                {screens}
+            </main>
             {console::questions(connections)}
         </div>
     }

@@ -64,7 +64,11 @@ pub fn palette(connections: Connections, account: Account) -> AnyView {
     on_cleanup(move || shortcut.remove());
     view! {
         <button class="item jump" aria-keyshortcuts="Control+K Meta+K" on:click=move |_| open.set(true)>
-            {ui::icon("search")}<span class="grow">"Go to"</span><kbd class="small" aria-hidden="true">"Ctrl K"</kbd>
+            {ui::icon("search")}
+            <span class="grow">"Go to"</span>
+            <kbd class="small" aria-hidden="true">
+                "Ctrl K"
+            </kbd>
         </button>
         {ui::dialog("Go to", open, move || chooser(commands(connections, account), open))}
     }
@@ -103,17 +107,43 @@ fn chooser(all: Vec<Command>, open: RwSignal<bool>) -> AnyView {
     };
     let option = move |(index, command): (usize, Command)| {
         view! {
-            <li class="item" role="option" id=format!("command-{index}") aria-selected=move || (chosen.get() == index).to_string() on:click=move |_| go(index)>
-                <span class="clip grow">{ui::name(&command.title)}</span><span class="clip muted small">{ui::name(&command.detail)}</span>
+            <li
+                class="item"
+                role="option"
+                id=format!("command-{index}")
+                aria-selected=move || (chosen.get() == index).to_string()
+                on:click=move |_| go(index)
+            >
+                <span class="clip grow">{ui::name(&command.title)}</span>
+                <span class="clip muted small">{ui::name(&command.detail)}</span>
             </li>
         }
     };
     view! {
-        <input class="input" role="combobox" aria-label="Screen, conversation or tool" placeholder="Screen, conversation or tool" autocomplete="off"
-            aria-expanded="true" aria-controls="commands" aria-activedescendant=move || format!("command-{}", chosen.get())
-            on:input=on_input on:keydown=on_key />
-        <ul class="stack tight" id="commands" role="listbox" aria-label="Places">{ui::reactive(move || found.get().into_iter().enumerate().map(option).collect_view().into_any())}</ul>
-        <p class="muted small" role="status">{ui::reactive(move || if found.read().is_empty() { "Nothing has that name." } else { "↑ ↓ to choose, Enter to go" })}</p>
+        <input
+            class="input"
+            role="combobox"
+            aria-label="Screen, conversation or tool"
+            placeholder="Screen, conversation or tool"
+            autocomplete="off"
+            aria-expanded="true"
+            aria-controls="commands"
+            aria-activedescendant=move || format!("command-{}", chosen.get())
+            on:input=on_input
+            on:keydown=on_key
+        />
+        <ul class="stack tight" id="commands" role="listbox" aria-label="Places">
+            {ui::reactive(move || found.get().into_iter().enumerate().map(option).collect_view().into_any())}
+        </ul>
+        <p class="muted small" role="status">
+            {ui::reactive(move || {
+                if found.read().is_empty() {
+                    "Nothing has that name."
+                } else {
+                    "↑ ↓ to choose, Enter to go"
+                }
+            })}
+        </p>
     }
     .into_any()
 }

@@ -18,9 +18,15 @@ pub fn welcome(connections: Connections) -> AnyView {
             <section class="card">
                 <div class="stack tight">
                     <h2>"No key yet?"</h2>
-                    <p class="muted">"Explore every screen with simulated agents. It is free, and nothing reaches Endue."</p>
+                    <p class="muted">
+                        "Explore every screen with simulated agents. It is free, and nothing reaches Endue."
+                    </p>
                 </div>
-                {ui::button("flask", "Try the sandbox", move || connections.activate(SANDBOX, Keep::OnDevice))}
+                {ui::button(
+                    "flask",
+                    "Try the sandbox",
+                    move || connections.activate(SANDBOX, Keep::OnDevice),
+                )}
             </section>
         }
     });
@@ -30,18 +36,17 @@ pub fn welcome(connections: Connections) -> AnyView {
     };
     view! {
         <main class="welcome">
-            {super::brand()}
-            <div>
+            {super::brand()} <div>
                 <h1>"Work with your agents"</h1>
                 <p class="muted">"Ask an Endue agent and get its answer, even when that takes minutes."</p>
-            </div>
-            <section class="card">{form}</section>
-            {sandbox}
-            <div class="actions">
-                <button class="button quiet" on:click=other_server>"Exayard or another MCP server"</button>
-                <button class="button quiet" on:click=move |_| connections.activate(ENDUE, Keep::OnDevice)>"Continue without a key"</button>
-            </div>
-            <p class="muted small">"An independent client, made by neither Endue nor Exayard."</p>
+            </div> <section class="card">{form}</section> {sandbox} <div class="actions">
+                <button class="button quiet" on:click=other_server>
+                    "Exayard or another MCP server"
+                </button>
+                <button class="button quiet" on:click=move |_| connections.activate(ENDUE, Keep::OnDevice)>
+                    "Continue without a key"
+                </button>
+            </div> <p class="muted small">"An independent client, made by neither Endue nor Exayard."</p>
         </main>
     }
     .into_any()

@@ -69,7 +69,13 @@ impl AppConfig {
         let text = config_text().await.map_err(|thrown| describe(&thrown));
         STARTED_WITH.with(|first| first.set(text.clone().ok()));
         let config = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
-        config.map_err(|why| format!("The app's settings could not be read from /config.json ({why}). Check that its server is running.").into())
+        config.map_err(|why| {
+            format!(
+                "The app's settings could not be read from /config.json ({why}). Check that its server is \
+             running."
+            )
+            .into()
+        })
     }
 }
 

@@ -55,13 +55,15 @@ impl Step {
             Self::Reaching => "Check the address, and that the server is running.",
             Self::Credential => "Check the key or the headers, or sign in with OAuth if the server uses it.",
             Self::Handshake => {
-                "Check that the address is the MCP endpoint, which often ends in /mcp, or choose another protocol revision."
+                "Check that the address is the MCP endpoint, which often ends in /mcp, or choose another \
+                 protocol revision."
             }
             Self::Tools => "Check the credential's scopes, and the company if there is one.",
             Self::SignIn => "Sign in to go on.",
             Self::Discovery => "The server may offer no OAuth. Use a key or a header instead.",
             Self::Registration => {
-                "Register a client with the service, with this app's address as its redirect URI, and enter its id."
+                "Register a client with the service, with this app's address as its redirect URI, and \
+                 enter its id."
             }
             Self::Consent => "Sign in again, and allow access.",
             Self::Token => "Sign in again. If you entered a client id, check it and its secret.",

@@ -30,8 +30,7 @@ fn card(card: &Card) -> AnyView {
         <li>
             <a class="card" href=card.href.clone()>
                 <span class="row">
-                    {avatar(&card.title)}
-                    <span class="lines">
+                    {avatar(&card.title)} <span class="lines">
                         <strong class="clip">{name(&card.title)}</strong>
                         <span class="clip muted small">{name(&card.subtitle)}</span>
                     </span>
@@ -55,7 +54,10 @@ pub fn list_row(href: String, mark: &str, title: &str, detail: &str, end: AnyVie
     view! {
         <a class="item" href=href>
             {icon(mark)}
-            <span class="lines"><span class="clip">{name(title)}</span><span class="clip muted small">{name(detail)}</span></span>
+            <span class="lines">
+                <span class="clip">{name(title)}</span>
+                <span class="clip muted small">{name(detail)}</span>
+            </span>
             <span class="row fixed">{end}</span>
         </a>
     }
@@ -65,7 +67,10 @@ pub fn list_row(href: String, mark: &str, title: &str, detail: &str, end: AnyVie
 /// Labelled values. One that is `None` is left out.
 pub fn facts(facts: Vec<(&'static str, Option<AnyView>)>) -> AnyView {
     let fact = |(label, value): (&'static str, Option<AnyView>)| {
-        Some(view! { <dt>{label}</dt><dd class="row wrap">{value?}</dd> })
+        Some(view! {
+            <dt>{label}</dt>
+            <dd class="row wrap">{value?}</dd>
+        })
     };
     view! { <dl class="facts">{facts.into_iter().filter_map(fact).collect_view()}</dl> }.into_any()
 }
@@ -74,8 +79,13 @@ pub fn facts(facts: Vec<(&'static str, Option<AnyView>)>) -> AnyView {
 pub fn message(author: &str, marks: AnyView, body: AnyView) -> AnyView {
     view! {
         <article class="message">
-            {avatar(author)}
-            <div class="lines"><div class="row wrap"><strong>{name(author)}</strong>{marks}</div>{body}</div>
+            {avatar(author)} <div class="lines">
+                <div class="row wrap">
+                    <strong>{name(author)}</strong>
+                    {marks}
+                </div>
+                {body}
+            </div>
         </article>
     }
     .into_any()

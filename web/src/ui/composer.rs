@@ -49,13 +49,28 @@ pub fn composer(composer: Composer) -> AnyView {
     effect(move || drop(input.get().filter(|_| has_keyboard).map(|input| input.focus())));
     let too_long = move || {
         let message = format!("{} too long to send.", text::count(excess.get(), "character"));
-        (excess.get() > 0).then(|| view! { <p class="small" role="alert">{message}</p> })
+        (excess.get() > 0).then(|| {
+            view! {
+                <p class="small" role="alert">
+                    {message}
+                </p>
+            }
+        })
     };
     view! {
         <form class="composer" on:submit=on_submit(submit)>
-            <textarea rows="1" dir="auto" aria-label="Message" placeholder=text::without_bidi_controls(&placeholder)
-                node_ref=input bind:value=typed on:keydown=on_key />
-            <button class="button primary square" aria-label="Send" disabled=blocked>{icon("send")}</button>
+            <textarea
+                rows="1"
+                dir="auto"
+                aria-label="Message"
+                placeholder=text::without_bidi_controls(&placeholder)
+                node_ref=input
+                bind:value=typed
+                on:keydown=on_key
+            />
+            <button class="button primary square" aria-label="Send" disabled=blocked>
+                {icon("send")}
+            </button>
         </form>
         {reactive(too_long)}
     }

@@ -16,19 +16,36 @@ pub fn quiet_button(mark: &str, label: &'static str, act: impl Fn() + 'static) -
 }
 
 fn any_button(class: &'static str, mark: &str, label: &'static str, act: Box<dyn Fn()>) -> AnyView {
-    view! { <button type="button" class=class on:click=move |_| act()>{icon(mark)}{label}</button> }
-        .into_any()
+    view! {
+        <button type="button" class=class on:click=move |_| act()>
+            {icon(mark)}
+            {label}
+        </button>
+    }
+    .into_any()
 }
 
 /// A link within the app that looks like a button.
 pub fn link_button(href: String, mark: &str, label: &'static str) -> AnyView {
-    view! { <a class="button" href=href>{icon(mark)}{label}</a> }.into_any()
+    view! {
+        <a class="button" href=href>
+            {icon(mark)}
+            {label}
+        </a>
+    }
+    .into_any()
 }
 
 pub fn icon_button(mark: &str, label: &'static str, act: impl Fn() + 'static) -> AnyView {
     let act: Box<dyn Fn()> = Box::new(act);
     view! {
-        <button type="button" class="button quiet square" aria-label=label title=label on:click=move |_| act()>
+        <button
+            type="button"
+            class="button quiet square"
+            aria-label=label
+            title=label
+            on:click=move |_| act()
+        >
             {icon(mark)}
         </button>
     }
@@ -42,8 +59,12 @@ pub fn file_button(label: &'static str, take: impl Fn(File) + 'static) -> AnyVie
         // Otherwise choosing the same file again is no change.
         input.set_value("");
     };
-    view! { <label class="button">{icon("upload")}{label}<input class="unseen" type="file" on:change=chosen /></label> }
-        .into_any()
+    view! {
+        <label class="button">
+            {icon("upload")}{label}<input class="unseen" type="file" on:change=chosen />
+        </label>
+    }
+    .into_any()
 }
 
 /// A form's `on:submit` handler.
@@ -73,15 +94,32 @@ pub fn Field(
     let spellcheck = if prose { "true" } else { "false" };
     let control = if multiline {
         view! {
-            <textarea class="input" id=id.clone() aria-describedby=hint_id.clone() placeholder=placeholder
-                required=required spellcheck=spellcheck dir="auto" bind:value=value />
+            <textarea
+                class="input"
+                id=id.clone()
+                aria-describedby=hint_id.clone()
+                placeholder=placeholder
+                required=required
+                spellcheck=spellcheck
+                dir="auto"
+                bind:value=value
+            />
         }
         .into_any()
     } else {
         view! {
-            <input class="input" id=id.clone() aria-describedby=hint_id.clone() placeholder=placeholder
-                required=required spellcheck=spellcheck autocomplete="off" autocapitalize=(!prose).then_some("none")
-                type=if secret { "password" } else { "text" } bind:value=value />
+            <input
+                class="input"
+                id=id.clone()
+                aria-describedby=hint_id.clone()
+                placeholder=placeholder
+                required=required
+                spellcheck=spellcheck
+                autocomplete="off"
+                autocapitalize=(!prose).then_some("none")
+                type=if secret { "password" } else { "text" }
+                bind:value=value
+            />
         }
         .into_any()
     };
@@ -89,14 +127,27 @@ pub fn Field(
         <div class="field">
             <label for=id>{label}</label>
             {control}
-            {hint.map(|hint| view! { <p class="muted small" id=hint_id>{hint}</p> })}
+            {hint
+                .map(|hint| {
+                    view! {
+                        <p class="muted small" id=hint_id>
+                            {hint}
+                        </p>
+                    }
+                })}
         </div>
     }
     .into_any()
 }
 
 pub fn checkbox(label: &'static str, checked: RwSignal<bool>) -> AnyView {
-    view! { <label class="check"><input type="checkbox" bind:checked=checked />{label}</label> }.into_any()
+    view! {
+        <label class="check">
+            <input type="checkbox" bind:checked=checked />
+            {label}
+        </label>
+    }
+    .into_any()
 }
 
 pub fn search_box(label: &'static str, words: Signal<String>, change: impl Fn(String) + 'static) -> AnyView {
@@ -110,8 +161,14 @@ pub fn search_box(label: &'static str, words: Signal<String>, change: impl Fn(St
     view! {
         <div class="search">
             {icon("search")}
-            <input class="input" type="search" node_ref=input aria-label=label placeholder=label
-                on:input=move |event| change(event_target_value(&event)) />
+            <input
+                class="input"
+                type="search"
+                node_ref=input
+                aria-label=label
+                placeholder=label
+                on:input=move |event| change(event_target_value(&event))
+            />
         </div>
     }
     .into_any()
@@ -127,10 +184,18 @@ pub fn select(
     let change: Box<dyn Fn(String)> = Box::new(change);
     let option = move |(value, label): (String, String)| {
         let selected = *chosen.read() == value;
-        view! { <option value=value prop:selected=selected>{text::without_bidi_controls(&label)}</option> }
+        view! {
+            <option value=value prop:selected=selected>
+                {text::without_bidi_controls(&label)}
+            </option>
+        }
     };
     view! {
-        <select class="input" aria-label=label.to_owned() on:change=move |event| change(event_target_value(&event))>
+        <select
+            class="input"
+            aria-label=label.to_owned()
+            on:change=move |event| change(event_target_value(&event))
+        >
             {reactive(move || options.get().into_iter().map(option).collect_view())}
         </select>
     }
@@ -146,8 +211,16 @@ pub fn tabs(
 ) -> AnyView {
     let tab = |&(value, label): &(&'static str, &'static str)| {
         let (change, pressed) = (change.clone(), move || (*chosen.read() == value).to_string());
-        view! { <button type="button" aria-pressed=pressed on:click=move |_| change(value)>{label}</button> }
+        view! {
+            <button type="button" aria-pressed=pressed on:click=move |_| change(value)>
+                {label}
+            </button>
+        }
     };
-    view! { <div class="tabs" role="group" aria-label=label>{options.iter().map(tab).collect_view()}</div> }
-        .into_any()
+    view! {
+        <div class="tabs" role="group" aria-label=label>
+            {options.iter().map(tab).collect_view()}
+        </div>
+    }
+    .into_any()
 }

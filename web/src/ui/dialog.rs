@@ -49,12 +49,21 @@ pub fn prompt(
             <form class="stack" on:submit=on_submit(submit)>
                 <Field label=label value=typed hint=hint required=true />
                 {reactive(move || refusal.get().map(|refusal| notice(Tone::Danger, refusal, ())))}
-                <div class="row end"><button class="button primary">"Open"</button></div>
+                <div class="row end">
+                    <button class="button primary">"Open"</button>
+                </div>
             </form>
         }
         .into_any()
     };
-    view! { <button class="button" on:click=move |_| open.set(true)>{icon("next")}{title}</button>{dialog(title, open, form)} }.into_any()
+    view! {
+        <button class="button" on:click=move |_| open.set(true)>
+            {icon("next")}
+            {title}
+        </button>
+        {dialog(title, open, form)}
+    }
+    .into_any()
 }
 
 /// Asks before something that cannot be undone. `verb` names the button that does it.
@@ -73,8 +82,12 @@ pub fn confirm(
         view! {
             <p>{consequence}</p>
             <div class="row end">
-                <button class="button" on:click=move |_| open.set(false)>"Cancel"</button>
-                <button class="button destructive" on:click=agree>{verb}</button>
+                <button class="button" on:click=move |_| open.set(false)>
+                    "Cancel"
+                </button>
+                <button class="button destructive" on:click=agree>
+                    {verb}
+                </button>
             </div>
         }
         .into_any()

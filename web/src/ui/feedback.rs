@@ -18,7 +18,10 @@ pub fn notice(tone: Tone, message: impl Into<String>, actions: impl IntoView + '
         view! {
             <div class=tone.on("notice") role=(tone == Tone::Danger).then_some("alert")>
                 {icon(mark)}
-                <div><p class="typed">{message}</p>{actions}</div>
+                <div>
+                    <p class="typed">{message}</p>
+                    {actions}
+                </div>
             </div>
         }
         .into_any()
@@ -30,22 +33,35 @@ pub fn notice(tone: Tone, message: impl Into<String>, actions: impl IntoView + '
 pub fn empty(mark: &str, title: &str, advice: &str) -> AnyView {
     view! {
         <div class="empty">
-            {icon(mark)}
-            <h2>{title.to_owned()}</h2>
-            <p class="muted">{advice.to_owned()}</p>
+            {icon(mark)} <h2>{title.to_owned()}</h2> <p class="muted">{advice.to_owned()}</p>
         </div>
     }
     .into_any()
 }
 
+/// A remark in a quieter colour.
+pub fn aside(remark: &'static str) -> AnyView {
+    view! { <p class="muted">{remark}</p> }.into_any()
+}
+
 pub fn busy(doing: &str) -> AnyView {
-    view! { <p class="busy" role="status">{doing.to_owned()}</p> }.into_any()
+    view! {
+        <p class="busy" role="status">
+            {doing.to_owned()}
+        </p>
+    }
+    .into_any()
 }
 
 /// The place where toasts appear.
 pub fn toasts() -> AnyView {
     let message = || toast::current().map(|message| view! { <p>{message}</p> });
-    view! { <div class="toast" role="status">{message}</div> }.into_any()
+    view! {
+        <div class="toast" role="status">
+            {message}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn copy(text: &str) {

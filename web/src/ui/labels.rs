@@ -33,7 +33,12 @@ impl Tone {
 /// One of the shapes in `web/assets/icons.svg`.
 pub fn icon(id: &str) -> AnyView {
     let shape = leptos::svg::r#use().attr("href", format!("/icons.svg#{id}"));
-    view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{shape}</svg> }.into_any()
+    view! {
+        <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+            {shape}
+        </svg>
+    }
+    .into_any()
 }
 
 /// A name or title that someone else wrote.
@@ -71,12 +76,25 @@ pub fn avatar(name: &str) -> AnyView {
         _ => Tone::Warning,
     };
     let initial = name.chars().find(|character| character.is_alphanumeric()).unwrap_or('·');
-    view! { <span class=tone.on("avatar") aria-hidden="true">{initial.to_string()}</span> }.into_any()
+    view! {
+        <span class=tone.on("avatar") aria-hidden="true">
+            {initial.to_string()}
+        </span>
+    }
+    .into_any()
 }
 
 /// A server's ISO 8601 time.
 pub fn timestamp(iso: Option<String>) -> AnyView {
-    iso.as_deref().and_then(time::parse).map(|at| view! { <time class="muted small" datetime=time::iso(at) title=time::in_full(at)>{time::in_short(at)}</time> })
+    iso.as_deref()
+        .and_then(time::parse)
+        .map(|at| {
+            view! {
+                <time class="muted small" datetime=time::iso(at) title=time::in_full(at)>
+                    {time::in_short(at)}
+                </time>
+            }
+        })
         .into_any()
 }
 
@@ -98,8 +116,12 @@ pub fn external_link(label: &'static str, address: &str) -> AnyView {
 pub fn nav_link(path: &[&str], content: impl IntoView + 'static) -> AnyView {
     fn link(href: String, path: Vec<String>, content: AnyView) -> AnyView {
         let is_here = move || route::is_within(&path.iter().map(String::as_str).collect::<Vec<_>>());
-        view! { <a class="item" href=href aria-current=move || is_here().then_some("page")>{content}</a> }
-            .into_any()
+        view! {
+            <a class="item" href=href aria-current=move || is_here().then_some("page")>
+                {content}
+            </a>
+        }
+        .into_any()
     }
     link(route::href(path), path.iter().map(|&segment| segment.into()).collect(), content.into_any())
 }

@@ -19,7 +19,7 @@ pub use controls::{
     select, tabs,
 };
 pub use dialog::{confirm, dialog, prompt};
-pub use feedback::{busy, copy, empty, notice, toasts};
+pub use feedback::{aside, busy, copy, empty, notice, toasts};
 pub use labels::{Tone, avatar, badge, external_link, icon, name, nav_link, status, status_badge, timestamp};
 pub use page::{Page, not_found, set_title};
 pub use paging::{paged, pager};

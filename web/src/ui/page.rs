@@ -25,15 +25,21 @@ pub fn Page(
     children: Children,
 ) -> AnyView {
     effect(move || set_title(&title.read()));
-    let back =
-        back.map(|(label, href)| view! { <a class="button quiet back" href=href>{icon("back")}{label}</a> });
+    let back = back.map(|(label, href)| {
+        view! {
+            <a class="button quiet back" href=href>
+                {icon("back")}
+                {label}
+            </a>
+        }
+    });
     view! {
         <div class="page" class:narrow=narrow>
             <div class="page-head">
                 <div class="grow">
-                    {back}
-                    <h1>{reactive(move || name(&title.read()))}</h1>
-                    {about.map(|about| view! { <p class="muted">{reactive(move || name(&about.read()))}</p> })}
+                    {back} <h1>{reactive(move || name(&title.read()))}</h1>
+                    {about
+                        .map(|about| view! { <p class="muted">{reactive(move || name(&about.read()))}</p> })}
                 </div>
                 {actions.map(|actions| view! { <div class="row wrap">{actions}</div> })}
             </div>

@@ -17,11 +17,23 @@ pub fn pager(page: usize, pages: Option<usize>, has_next: bool, turn_to: Callbac
             view! {
                 <div class="row end" role="group" aria-label="Pages">
                     <span class="muted small grow">{position}</span>
-                    <button type="button" class="button" disabled=page <= 1 on:click=move |_| turn_to.run(page - 1)>
-                        {icon("back")}"Previous"
+                    <button
+                        type="button"
+                        class="button"
+                        disabled=page <= 1
+                        on:click=move |_| turn_to.run(page - 1)
+                    >
+                        {icon("back")}
+                        "Previous"
                     </button>
-                    <button type="button" class="button" disabled=!has_next on:click=move |_| turn_to.run(page + 1)>
-                        "Next"{icon("next")}
+                    <button
+                        type="button"
+                        class="button"
+                        disabled=!has_next
+                        on:click=move |_| turn_to.run(page + 1)
+                    >
+                        "Next"
+                        {icon("next")}
                     </button>
                 </div>
             }

@@ -35,7 +35,11 @@ impl Write {
 
     /// The button that submits the write's form.
     pub fn submit_button(self, label: &'static str) -> AnyView {
-        view! { <button class="button primary" disabled=move || self.is_running()>{label}</button> }
-            .into_any()
+        view! {
+            <button class="button primary" disabled=move || self.is_running()>
+                {label}
+            </button>
+        }
+        .into_any()
     }
 }

@@ -9,7 +9,8 @@ use crate::ui::{self, Tone, text, viewers};
 pub fn profile(agent_id: &str, profile: &AgentProfile) -> AnyView {
     let name = profile.name().unwrap_or_else(|| agent_id.into());
     let closed = (profile.mcp_invocable() == Some(false)).then(|| {
-        let how = "This agent cannot be asked from here yet. Its owner can turn that on in Endue, under Studio › MCP.";
+        let how = "This agent cannot be asked from here yet. Its owner can turn that on in Endue, under \
+             Studio › MCP.";
         ui::notice(Tone::Warning, how, ui::external_link("Open in Studio", &links::studio(agent_id)))
     });
     let label = |value: Option<Value>| value.map(|value| ui::name(&text::label_of(&value)));
@@ -36,8 +37,7 @@ pub fn profile(agent_id: &str, profile: &AgentProfile) -> AnyView {
     view! {
         <div class="profile">
             <div class="row">
-                {ui::avatar(&name)}
-                <h2>{ui::name(&name)}</h2>
+                {ui::avatar(&name)} <h2>{ui::name(&name)}</h2>
                 {profile.status().map(|status| ui::status_badge(&status))}
             </div>
             {profile.description().map(|description| view! { <p>{description}</p> })}

@@ -110,9 +110,12 @@ pub fn screen(connections: Connections, editing: Option<Server>) -> AnyView {
         write.run(async move {
             let (connection, secrets) = read?;
             if moved {
-                return Err("The address now leads to another server, which would get the old one's key or headers. Change them, or save again if that is meant.".into());
+                return Err("The address now leads to another server, which would get the old one's key or \
+                     headers. Change them, or save again if that is meant."
+                    .into());
             }
-            let (id, is_endue) = (editing.map_or_else(new_id, Server::id), connection.service == Service::Endue);
+            let (id, is_endue) =
+                (editing.map_or_else(new_id, Server::id), connection.service == Service::Endue);
             secrets.store(&id, keep);
             connections.save(&id, connection).await;
             editing.inspect(|server| server.close());
@@ -142,7 +145,11 @@ pub fn screen(connections: Connections, editing: Option<Server>) -> AnyView {
     let kinds: Vec<_> =
         KINDS.into_iter().filter(|(kind, _)| *kind != "sandbox" || connections.sandbox().is_some()).collect();
     view! {
-        <Page title=if editing.is_some() { "Edit connection" } else { "Add a connection" } back=("All connections", route::href(&["connections"])) narrow=true>
+        <Page
+            title=if editing.is_some() { "Edit connection" } else { "Add a connection" }
+            back=("All connections", route::href(&["connections"]))
+            narrow=true
+        >
             <form class="stack" on:submit=ui::on_submit(save)>
                 <div class="columns">
                     {editing.is_none().then(|| labelled_select("Service", &kinds, typed.kind, choose))}
@@ -165,38 +172,67 @@ fn labelled_select(
 ) -> AnyView {
     let options =
         Signal::stored(options.iter().map(|(value, label)| (value.to_string(), label.to_string())).collect());
-    view! { <div class="field"><span class="label" aria-hidden="true">{label}</span>{ui::select(label, options, chosen.into(), change)}</div> }.into_any()
+    view! {
+        <div class="field">
+            <span class="label" aria-hidden="true">
+                {label}
+            </span>
+            {ui::select(label, options, chosen.into(), change)}
+        </div>
+    }
+    .into_any()
 }
 
 fn fields(typed: Typed, kind: &str) -> AnyView {
     let is_exayard = !kind.is_empty();
     let server = match kind {
-        "endue" => return view! { <p class="muted">"It gets its own sign-ins and history. You will set those up next."</p> }.into_any(),
+        "endue" => return ui::aside("It gets its own sign-ins and history. You will set those up next."),
         "" => {
-            let revisions = Revision::ALL.iter().skip(1).rev().map(|revision| (revision.as_str(), revision.as_str()));
+            let revisions =
+                Revision::ALL.iter().skip(1).rev().map(|revision| (revision.as_str(), revision.as_str()));
             let revisions: Vec<_> = std::iter::once(("", "Automatic")).chain(revisions).collect();
             view! {
                 <div class="columns">
                     <Field label="Address" value=typed.address placeholder="https://…/mcp" required=true />
-                    {labelled_select("Protocol revision", &revisions, typed.revision, move |date| typed.revision.set(date))}
+                    {labelled_select(
+                        "Protocol revision",
+                        &revisions,
+                        typed.revision,
+                        move |date| typed.revision.set(date),
+                    )}
                 </div>
-                <Field label="Headers" value=typed.headers hint="Optional. One to a line, as Name: value. They are treated as secrets." multiline=true />
+                <Field
+                    label="Headers"
+                    value=typed.headers
+                    hint="Optional. One to a line, as Name: value. They are treated as secrets."
+                    multiline=true
+                />
             }
             .into_any()
         }
         _ => {
-            let hint = if kind == "sandbox" { "The sandbox has org_northside and org_harbor." } else { "Its id, such as org_…. A key that belongs to one company needs none." };
+            let hint = if kind == "sandbox" {
+                "The sandbox has org_northside and org_harbor."
+            } else {
+                "Its id, such as org_…. A key that belongs to one company needs none."
+            };
             view! { <Field label="Company" value=typed.company hint=hint /> }.into_any()
         }
     };
-    let credential = ui::reactive(move || {
-        match text::non_blank(&typed.sign_in.read()) {
+    let credential = ui::reactive(move || match text::non_blank(&typed.sign_in.read()) {
         None => {
-            let hint = if is_exayard { "It begins with exa_live_ or ak_. A registered app's token works too." } else { "Optional. It is sent as a bearer token." };
+            let hint = if is_exayard {
+                "It begins with exa_live_ or ak_. A registered app's token works too."
+            } else {
+                "Optional. It is sent as a bearer token."
+            };
             view! { <Field label="API key" value=typed.key hint=hint secret=true /> }.into_any()
         }
         Some(_) => view! {
-            <p class="muted">"The app registers itself with the server. Fill these in only if the service gave you a client of your own."</p>
+            <p class="muted">
+                "The app registers itself with the server. Fill these in only if the service gave you a \
+                 client of your own."
+            </p>
             <div class="columns">
                 <Field label="Client id" value=typed.client_id />
                 <Field label="Client secret" value=typed.client_secret secret=true />
@@ -204,7 +240,6 @@ fn fields(typed: Typed, kind: &str) -> AnyView {
             </div>
         }
         .into_any(),
-    }
     });
     let ways = ui::tabs("Sign-in", &[("", "Key"), ("oauth", "OAuth")], typed.sign_in.into(), move |way| {
         typed.sign_in.set(way.into())

@@ -27,7 +27,10 @@ fn list(connections: Connections) -> AnyView {
     let importing = RwSignal::new(false);
     let actions = view! {
         {ui::button("upload", "Import", move || importing.set(true))}
-        <a class="button primary" href=route::href(&["connections", "new"])>{ui::icon("plus")}"Add a connection"</a>
+        <a class="button primary" href=route::href(&["connections", "new"])>
+            {ui::icon("plus")}
+            "Add a connection"
+        </a>
     };
     let cards = ui::reactive(move || {
         let all = connections.all().into_iter();
@@ -38,7 +41,12 @@ fn list(connections: Connections) -> AnyView {
         view! { <ul class="stack">{cards}</ul> }.into_any()
     });
     view! {
-        <Page title="Connections" about="Endue, Exayard and any other MCP server. Several can be open at once." actions=actions.into_any() narrow=true>
+        <Page
+            title="Connections"
+            about="Endue, Exayard and any other MCP server. Several can be open at once."
+            actions=actions.into_any()
+            narrow=true
+        >
             {cards}
             {ui::dialog("Import servers", importing, move || import_form(connections))}
         </Page>
@@ -72,7 +80,14 @@ fn card(connections: Connections, server: Server, connection: Connection) -> Any
         )
             .into_any(),
     };
-    let edit = (!is_endue).then(|| view! { <a class="button quiet" href=route::href(&["connections", &server.id()])>{ui::icon("edit")}"Edit"</a> });
+    let edit = (!is_endue).then(|| {
+        view! {
+            <a class="button quiet" href=route::href(&["connections", &server.id()])>
+                {ui::icon("edit")}
+                "Edit"
+            </a>
+        }
+    });
     let delete = (Connection::built_in(&server.id()).is_none() && !is_active).then(|| {
         let loss = if is_endue {
             "Its sign-ins, its identity key and all its conversations go with it."
@@ -88,18 +103,22 @@ fn card(connections: Connections, server: Server, connection: Connection) -> Any
     view! {
         <li class="card">
             <div class="row">
-                {ui::avatar(&connection.name)}
-                <div class="lines"><h2 class="clip">{ui::name(&connection.name)}</h2><span class="clip muted small">{ui::name(&server.address())}</span></div>
+                {ui::avatar(&connection.name)} <div class="lines">
+                    <h2 class="clip">{ui::name(&connection.name)}</h2>
+                    <span class="clip muted small">{ui::name(&server.address())}</span>
+                </div>
             </div>
             <div class="row wrap">
                 {connection.simulated.then(|| ui::badge(Tone::Warning, "Simulated"))}
                 {is_active.then(|| ui::badge(Tone::Info, "Used by the Endue screens"))}
-                {(!is_endue).then(|| status::connection_badge(server))}
-                {status::budget(server)}
+                {(!is_endue).then(|| status::connection_badge(server))} {status::budget(server)}
             </div>
             {failure}
             {write.failure()}
-            <div class="row wrap">{ui::link_button(route::href(&["console", &server.id()]), "console", "Open console")}{own}<span class="grow" />{edit}{delete}</div>
+            <div class="row wrap">
+                {ui::link_button(route::href(&["console", &server.id()]), "console", "Open console")}{own}
+                <span class="grow" />{edit}{delete}
+            </div>
         </li>
     }
     .into_any()
@@ -139,10 +158,28 @@ fn import_form(connections: Connections) -> AnyView {
     };
     view! {
         <form class="stack" on:submit=ui::on_submit(submit)>
-            <div class="json"><Field label="Configuration" value=pasted hint="Paste the JSON that holds mcpServers, from another MCP client." multiline=true required=true /></div>
+            <div class="json">
+                <Field
+                    label="Configuration"
+                    value=pasted
+                    hint="Paste the JSON that holds mcpServers, from another MCP client."
+                    multiline=true
+                    required=true
+                />
+            </div>
             {write.failure()}
-            {ui::reactive(move || report.get().into_iter().map(|(tone, line)| ui::notice(tone, line, ())).collect_view().into_any())}
-            <div class="row wrap end"><div class="spread">{ui::checkbox("Remember secrets on this device", remember)}</div>{write.submit_button("Add servers")}</div>
+            {ui::reactive(move || {
+                report
+                    .get()
+                    .into_iter()
+                    .map(|(tone, line)| ui::notice(tone, line, ()))
+                    .collect_view()
+                    .into_any()
+            })}
+            <div class="row wrap end">
+                <div class="spread">{ui::checkbox("Remember secrets on this device", remember)}</div>
+                {write.submit_button("Add servers")}
+            </div>
         </form>
     }
     .into_any()

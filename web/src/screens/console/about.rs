@@ -25,10 +25,19 @@ pub fn screen(server: Server) -> AnyView {
         ("Protocol", Some(session.client.revision().as_str().into_any())),
         ("Offers", capabilities),
     ]);
-    let instructions = described.text("instructions").map(|text| view! { <section class="stack divided"><h2>"Its instructions"</h2>{viewers::markdown(&text)}</section> });
+    let instructions = described.text("instructions").map(|text| {
+        view! {
+            <section class="stack divided">
+                <h2>"Its instructions"</h2>
+                {viewers::markdown(&text)}
+            </section>
+        }
+    });
     view! {
         <Page title="Server" actions=ui::button("refresh", "Reconnect", move || server.open()) narrow=true>
-            {facts}{viewers::folded("As the server says it", described.to_json_text(), false)}{instructions}
+            {facts}
+            {viewers::folded("As the server says it", described.to_json_text(), false)}
+            {instructions}
         </Page>
     }
     .into_any()
@@ -75,7 +84,12 @@ pub fn company(connections: Connections, server: Server) -> AnyView {
         };
         view! {
             <form class="stack" on:submit=ui::on_submit(change)>
-                <Field label="Company id" value=typed placeholder="org_…" hint="The tools are listed again, since each company grants its own." />
+                <Field
+                    label="Company id"
+                    value=typed
+                    placeholder="org_…"
+                    hint="The tools are listed again, since each company grants its own."
+                />
                 {write.failure()}
                 <div class="row end">{write.submit_button("Change")}</div>
             </form>
@@ -84,5 +98,12 @@ pub fn company(connections: Connections, server: Server) -> AnyView {
     };
     let label =
         move || format!("Company: {}", text::non_blank(&current()).unwrap_or_else(|| "not named".into()));
-    view! { <button class="button quiet" on:click=move |_| open.set(true)>{ui::icon("spaces")}{ui::reactive(label)}</button>{ui::dialog("Change company", open, form)} }.into_any()
+    view! {
+        <button class="button quiet" on:click=move |_| open.set(true)>
+            {ui::icon("spaces")}
+            {ui::reactive(label)}
+        </button>
+        {ui::dialog("Change company", open, form)}
+    }
+    .into_any()
 }

@@ -75,9 +75,24 @@ pub fn screen(server: Server, section: Section) -> AnyView {
             format!("{} of {} {noun}", found.len(), items.read().len())
         };
         let rows = ui::paged(found.len(), PER_PAGE, move |range| {
-            view! { <ul class="stack tight">{found.get(range).unwrap_or_default().iter().map(|item| row(server, section, item)).collect_view()}</ul> }.into_any()
+            view! {
+                <ul class="stack tight">
+                    {found
+                        .get(range)
+                        .unwrap_or_default()
+                        .iter()
+                        .map(|item| row(server, section, item))
+                        .collect_view()}
+                </ul>
+            }
+            .into_any()
         });
-        view! { {failures}<p class="muted small">{count}</p>{rows} }.into_any()
+        view! {
+            {failures}
+            <p class="muted small">{count}</p>
+            {rows}
+        }
+        .into_any()
     });
     let refresh = ui::icon_button("refresh", "List again", move || {
         section.lists().iter().for_each(|list| server.relist(*list))
@@ -85,7 +100,12 @@ pub fn screen(server: Server, section: Section) -> AnyView {
     view! {
         <div class="split catalog">
             <aside class="pane" aria-label=text::humanized(noun)>
-                <div class="row"><div class="grow">{ui::search_box("Search", words.into(), move |typed| words.set(typed))}</div>{refresh}</div>
+                <div class="row">
+                    <div class="grow">
+                        {ui::search_box("Search", words.into(), move |typed| words.set(typed))}
+                    </div>
+                    {refresh}
+                </div>
                 {rows}
             </aside>
             {detail}
@@ -106,7 +126,13 @@ fn overview(section: Section, items: Memo<Vec<Item>>) -> AnyView {
         true => ui::empty("console", &format!("No {}", section.path()), "This server lists none."),
         false => ui::empty("console", "Choose one from the list", advice),
     });
-    view! { <div class="page overview"><h1 class="unseen">{title}</h1>{hint}</div> }.into_any()
+    view! {
+        <div class="page overview">
+            <h1 class="unseen">{title}</h1>
+            {hint}
+        </div>
+    }
+    .into_any()
 }
 
 fn row(server: Server, section: Section, item: &Item) -> AnyView {
@@ -115,7 +141,10 @@ fn row(server: Server, section: Section, item: &Item) -> AnyView {
         .map(|(tone, label)| ui::badge(tone, label));
     let second = if item.title == item.key { &item.description } else { &item.key };
     let content = view! {
-        <span class="lines"><span class="clip">{ui::name(&item.title)}</span><span class="clip muted small">{ui::name(&text::shortened(second, 80))}</span></span>
+        <span class="lines">
+            <span class="clip">{ui::name(&item.title)}</span>
+            <span class="clip muted small">{ui::name(&text::shortened(second, 80))}</span>
+        </span>
         {mark}
     };
     view! { <li>{ui::nav_link(&["console", &server.id(), section.path(), &item.key], content)}</li> }

@@ -19,11 +19,15 @@ pub fn all(server: Server, result: &Json) -> AnyView {
         return viewers::json_tree(&result.to_json_text());
     };
     ui::paged(parts.count(), BLOCKS_PER_PAGE, move |range| {
-        let part = |part: Json| {
-            match (part.text("role"), part.field("content")) {
-            (Some(role), Some(content)) => view! { <div class="card"><div>{ui::badge(Tone::Violet, &text::humanized(&role))}</div>{block(server, &content)}</div> }.into_any(),
+        let part = |part: Json| match (part.text("role"), part.field("content")) {
+            (Some(role), Some(content)) => view! {
+                <div class="card">
+                    <div>{ui::badge(Tone::Violet, &text::humanized(&role))}</div>
+                    {block(server, &content)}
+                </div>
+            }
+            .into_any(),
             _ => block(server, &part),
-        }
         };
         range.filter_map(|index| parts.at(index)).map(part).collect_view().into_any()
     })
@@ -53,7 +57,13 @@ fn resource(resource: &Json) -> Option<AnyView> {
         Some(text) => viewers::text_file(&uri, &resource.text("mimeType").unwrap_or_default(), text),
         None => media(resource, &resource.text("blob")?),
     };
-    Some(view! { <p class="muted small mono">{ui::name(&uri)}</p>{body} }.into_any())
+    Some(
+        view! {
+            <p class="muted small mono">{ui::name(&uri)}</p>
+            {body}
+        }
+        .into_any(),
+    )
 }
 
 fn media(block: &Json, base64: &str) -> AnyView {
@@ -71,5 +81,12 @@ fn media(block: &Json, base64: &str) -> AnyView {
         .unwrap_or_else(|| format!("result.{subtype}"));
     let about = format!("{kind} · {}", text::bytes(base64.trim_end_matches('=').len() as u64 * 3 / 4));
     let bytes = format!("data:application/octet-stream;base64,{base64}");
-    view! { {player}<div class="row"><span class="muted small">{ui::name(&about)}</span>{ui::quiet_button("download", "Download", move || download_url(&name, &bytes))}</div> }.into_any()
+    view! {
+        {player}
+        <div class="row">
+            <span class="muted small">{ui::name(&about)}</span>
+            {ui::quiet_button("download", "Download", move || download_url(&name, &bytes))}
+        </div>
+    }
+    .into_any()
 }

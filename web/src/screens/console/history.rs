@@ -32,7 +32,9 @@ pub fn save_button(server: Server, request: Arc<dyn Fn() -> Option<Request> + Se
         view! {
             <form class="stack" on:submit=ui::on_submit(save)>
                 <Field label="Name" value=name required=true prose=true />
-                <div class="row end"><button class="button primary">"Save"</button></div>
+                <div class="row end">
+                    <button class="button primary">"Save"</button>
+                </div>
             </form>
         }
         .into_any()
@@ -58,7 +60,7 @@ pub fn screen(server: Server) -> AnyView {
             };
             let found: Vec<_> = entries.records.get().into_iter().rev().filter(wanted).collect();
             if found.is_empty() {
-                return view! { <p class="muted">{if words.read().is_empty() { nothing } else { "None holds those words." }}</p> }.into_any();
+                return ui::aside(if words.read().is_empty() { nothing } else { "None holds those words." });
             }
             ui::paged(found.len(), PER_PAGE, move |range| {
                 let row = |(id, entry): &(String, Entry)| {
@@ -72,9 +74,15 @@ pub fn screen(server: Server) -> AnyView {
     view! {
         <Page title="History" about="Replaying a call that writes asks first, as running it does.">
             {ui::search_box("Search calls", words.into(), move |typed| words.set(typed))}
-            <section class="stack" aria-label="Saved calls"><h2>"Saved calls"</h2>{list(SAVED, "Use “Save call” under a form to keep a call here.")}</section>
+            <section class="stack" aria-label="Saved calls">
+                <h2>"Saved calls"</h2>
+                {list(SAVED, "Use “Save call” under a form to keep a call here.")}
+            </section>
             <section class="stack" aria-label="Recent calls">
-                <div class="row"><h2 class="grow">"Recent calls"</h2>{ui::quiet_button("trash", "Clear", move || remove(RECENT))}</div>
+                <div class="row">
+                    <h2 class="grow">"Recent calls"</h2>
+                    {ui::quiet_button("trash", "Clear", move || remove(RECENT))}
+                </div>
                 {list(RECENT, "The latest 100 calls will appear here.")}
             </section>
         </Page>
@@ -99,13 +107,22 @@ fn row(server: Server, Entry { request, at, label }: &Entry, is_saved: bool, del
     };
     view! {
         <div class="item entry">
-            <span class="lines"><span class="clip">{ui::name(title)}</span><span class="clip muted small mono">{ui::name(&detail)}</span></span>
-            <span class="row fixed">{(!is_saved).then(|| ui::status_badge(label))}<span class="muted small">{time::in_short(*at)}</span></span>
+            <span class="lines">
+                <span class="clip">{ui::name(title)}</span>
+                <span class="clip muted small mono">{ui::name(&detail)}</span>
+            </span>
+            <span class="row fixed">
+                {(!is_saved).then(|| ui::status_badge(label))}
+                <span class="muted small">{time::in_short(*at)}</span>
+            </span>
             <span class="actions">
                 {ui::quiet_button("refresh", "Replay", move || open(true))}
                 {ui::quiet_button("edit", "Open", move || open(false))}
-                {ui::icon_button("code", "Copy as code", move || ui::copy(&snippets::code(server, &request.read_value())))}
-                {delete}
+                {ui::icon_button(
+                    "code",
+                    "Copy as code",
+                    move || ui::copy(&snippets::code(server, &request.read_value())),
+                )} {delete}
             </span>
         </div>
     }

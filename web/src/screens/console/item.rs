@@ -96,7 +96,13 @@ pub fn screen(server: Server, section: Section, item: Item) -> AnyView {
     view! {
         <Page title=item.title.clone()>
             <div class="row wrap marks">
-                <a class="button quiet narrow-only" href=route::href(&["console", &server.id(), section.path()])>{ui::icon("back")}"List"</a>
+                <a
+                    class="button quiet narrow-only"
+                    href=route::href(&["console", &server.id(), section.path()])
+                >
+                    {ui::icon("back")}
+                    "List"
+                </a>
                 {(item.title != item.key).then(|| view! { <code>{ui::name(&item.key)}</code> })}
                 {(section == Section::Tools).then(|| marks(server, &item))}
             </div>
@@ -105,14 +111,28 @@ pub fn screen(server: Server, section: Section, item: Item) -> AnyView {
                 {has_arguments.then(|| form.read_value().view())}
                 {refusal}
                 <div class="row wrap">
-                    <button class="button primary" title="Ctrl+Enter" disabled=is_blocked>{verb}</button>
-                    {ui::quiet_button("code", "Copy as code", move || request().into_iter().for_each(|request| ui::copy(&snippets::code(server, &request))))}
+                    <button class="button primary" title="Ctrl+Enter" disabled=is_blocked>
+                        {verb}
+                    </button>
+                    {ui::quiet_button(
+                        "code",
+                        "Copy as code",
+                        move || {
+                            request()
+                                .into_iter()
+                                .for_each(|request| ui::copy(&snippets::code(server, &request)))
+                        },
+                    )}
                     {history::save_button(server, Arc::new(request))}
                 </div>
             </form>
             {outcome}
             {viewers::folded("As the server lists it", item.listing.to_json_text(), false)}
-            {ui::dialog("Run this tool?", asking, move || request().map(|request| approval(server, request, asking)).into_any())}
+            {ui::dialog(
+                "Run this tool?",
+                asking,
+                move || request().map(|request| approval(server, request, asking)).into_any(),
+            )}
         </Page>
     }
     .into_any()
@@ -155,11 +175,20 @@ fn approval(server: Server, request: Request, asking: RwSignal<bool>) -> AnyView
         server.start_call(request.clone());
     };
     view! {
-        {warning}{arguments}
+        {warning}
+        {arguments}
         {is_destructive.then(|| ui::checkbox("I understand that this may not be undone", understood))}
         <div class="row end">
-            <button class="button" on:click=move |_| asking.set(false)>"Cancel"</button>
-            <button class=if is_destructive { "button destructive" } else { "button primary" } disabled=move || !understood.get() on:click=agree>"Run it"</button>
+            <button class="button" on:click=move |_| asking.set(false)>
+                "Cancel"
+            </button>
+            <button
+                class=if is_destructive { "button destructive" } else { "button primary" }
+                disabled=move || !understood.get()
+                on:click=agree
+            >
+                "Run it"
+            </button>
         </div>
     }
     .into_any()

@@ -65,9 +65,12 @@ fn console(connections: Connections, server: Server) -> AnyView {
         <div class="console">
             <header>
                 <div class="toolbar">
-                    {ui::select("Connection", choices, Signal::stored(server.id()), |id| Route::to(&["console", &id, "tools"]).go())}
-                    {connection_status::connection_badge(server)}
-                    {about::company(connections, server)}
+                    {ui::select(
+                        "Connection",
+                        choices,
+                        Signal::stored(server.id()),
+                        |id| Route::to(&["console", &id, "tools"]).go(),
+                    )} {connection_status::connection_badge(server)} {about::company(connections, server)}
                     {connection_status::budget(server)}
                 </div>
                 <nav aria-label="Console">{tabs}</nav>
@@ -89,6 +92,11 @@ fn when_open(server: Server, screen: fn(Server) -> AnyView) -> AnyView {
             }
             ConnectionStatus::Failed(failure) => connection_status::failure_notice(server, failure),
         };
-        view! { <Page title="Console" narrow=true>{content}</Page> }.into_any()
+        view! {
+            <Page title="Console" narrow=true>
+                {content}
+            </Page>
+        }
+        .into_any()
     })
 }

@@ -41,7 +41,11 @@ fn dialog(server: Server, params: Json) -> AnyView {
         let document = Document::new(RwSignal::new(text::pretty(&schema_form::defaults(&schema))));
         let (form, issues) = (Form { schema, document, complete: None }, RwSignal::new(Vec::new()));
         let body = match &url {
-            Some(url) => view! { <p class="mono small">{ui::name(url)}</p><div>{ui::external_link("Open this page", url)}</div> }.into_any(),
+            Some(url) => view! {
+                <p class="mono small">{ui::name(url)}</p>
+                <div>{ui::external_link("Open this page", url)}</div>
+            }
+            .into_any(),
             None => form.view(),
         };
         let accept = move || match (form.issues(), document.value.get()) {
@@ -51,11 +55,20 @@ fn dialog(server: Server, params: Json) -> AnyView {
         let from = server.connection().map(|connection| connection.name).unwrap_or_default();
         view! {
             <form class="stack" on:submit=ui::on_submit(accept)>
-                <p class="muted small">"From "{ui::name(&from)}". Never enter a password or a key in a server's form."</p>
+                <p class="muted small">
+                    "From "{ui::name(&from)}". Never enter a password or a key in a server's form."
+                </p>
                 <p class="typed">{params.text("message")}</p>
                 {body}
-                {ui::reactive(move || text::non_blank(&issues.read().join("\n")).map(|issues| ui::notice(Tone::Danger, issues, ())).into_any())}
-                <div class="row end">{ui::button("close", "Decline", move || reply("decline", None))}<button class="button primary">"Answer"</button></div>
+                {ui::reactive(move || {
+                    text::non_blank(&issues.read().join("\n"))
+                        .map(|issues| ui::notice(Tone::Danger, issues, ()))
+                        .into_any()
+                })}
+                <div class="row end">
+                    {ui::button("close", "Decline", move || reply("decline", None))}
+                    <button class="button primary">"Answer"</button>
+                </div>
             </form>
         }
         .into_any()

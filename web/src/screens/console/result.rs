@@ -61,7 +61,12 @@ pub fn outcome(
         move |_, _, _| request_animation_frame(reveal),
         is_running.get_untracked(),
     );
-    view! { <section class="stack divided" aria-label="Result" node_ref=section>{body}</section> }.into_any()
+    view! {
+        <section class="stack divided" aria-label="Result" node_ref=section>
+            {body}
+        </section>
+    }
+    .into_any()
 }
 
 fn running(state: ArcRwSignal<State>, began: f64, cancel: AnyView) -> AnyView {
@@ -70,11 +75,22 @@ fn running(state: ArcRwSignal<State>, began: f64, cancel: AnyView) -> AnyView {
         let State::Running(_, Some(params)) = state.get() else { return ().into_any() };
         let (done, total) = (params.field("progress"), params.field("total"));
         let count: Vec<_> = done.iter().chain(&total).map(Json::to_plain_text).collect();
-        let bar = total.zip(done).map(|(total, done)| view! { <progress aria-label="Progress" max=total.to_plain_text() value=done.to_plain_text() /> });
+        let bar = total.zip(done).map(|(total, done)| {
+            let (total, done) = (total.to_plain_text(), done.to_plain_text());
+            view! { <progress aria-label="Progress" max=total value=done /> }
+        });
         view! { <div>{bar}<p class="muted small">{count.join(" of ")}" "{params.text("message")}</p></div> }
             .into_any()
     });
-    view! { <div class="row">{ui::busy("Running")}<span class="muted small grow">{ui::reactive(move || time::duration(now.get() - began))}</span>{cancel}</div>{progress} }.into_any()
+    view! {
+        <div class="row">
+            {ui::busy("Running")}
+            <span class="muted small grow">{ui::reactive(move || time::duration(now.get() - began))}</span>
+            {cancel}
+        </div>
+        {progress}
+    }
+    .into_any()
 }
 
 fn curl_button(server: Server, request: &Request) -> AnyView {
@@ -196,14 +212,25 @@ fn done(
         })
     });
     view! {
-        {truncation}{mismatch}
+        {truncation}
+        {mismatch}
         <div class="row wrap">
             {ui::tabs("View", &views, mode.into(), move |to| mode.set(to.into()))}
             <span class="muted small spread">{format!("{} ms", text::grouped(milliseconds as usize))}</span>
             <div class="actions">
-                {ui::quiet_button("copy", "Copy result", move || ui::copy(&text::pretty(&*main.read_value())))}
-                {ui::quiet_button("download", "JSON", move || download_text(&format!("{}.json", stem.read_value()), &text::pretty(&*main.read_value())))}
-                {csv}{curl_button(server, request)}
+                {ui::quiet_button(
+                    "copy",
+                    "Copy result",
+                    move || ui::copy(&text::pretty(&*main.read_value())),
+                )}
+                {ui::quiet_button(
+                    "download",
+                    "JSON",
+                    move || download_text(
+                        &format!("{}.json", stem.read_value()),
+                        &text::pretty(&*main.read_value()),
+                    ),
+                )} {csv}{curl_button(server, request)}
             </div>
         </div>
         {shown}

@@ -56,7 +56,9 @@ pub fn code(server: Server, request: &Request) -> String {
     };
     let call = with_big_integers(&server.masked(&call));
     format!(
-        "import {{ {import} }} from \"endue-client\";\n\nconst mcp = await {connect};\nconsole.log(await mcp.{call});\nawait mcp.close();\n"
+        "import {{ {import} }} from \"endue-client\";\n\n\
+         const mcp = await {connect};\n\
+         console.log(await mcp.{call});\nawait mcp.close();\n"
     )
 }
 
@@ -124,7 +126,10 @@ pub fn curl(server: Server, sent: &Json) -> String {
         server.traffic.initialize().filter(|_| sent.path(&["headers", "mcp-session-id"]).is_some())
     {
         let opening = command(&initialize, "-sS -o /dev/null -D -", initialize.field("message"));
-        script.push(format!("MCP_SESSION_ID=$({opening} |\n  tr -d '\\r' | awk 'tolower($1) == \"mcp-session-id:\" {{ print $2 }}')"));
+        script.push(format!(
+            "MCP_SESSION_ID=$({opening} |\n  tr -d '\\r' | \
+            awk 'tolower($1) == \"mcp-session-id:\" {{ print $2 }}')"
+        ));
         script.push(command(
             sent,
             "-sS",

@@ -89,13 +89,21 @@ pub fn screen(server: Server) -> AnyView {
             .into_any(),
     });
     view! {
-        <Page title="Traffic" about="Newest first. Credentials are masked, here and in the export; arguments and results are not." actions=actions.into_any()>
+        <Page
+            title="Traffic"
+            about="Newest first. Credentials are masked, here and in the export; arguments and results are not."
+            actions=actions.into_any()
+        >
             <div class="toolbar">
                 {ui::search_box("Filter traffic", words.into(), move |typed| words.set(typed))}
                 {ui::tabs("Kind", &KINDS, kind.into(), move |to| kind.set(to.into()))}
             </div>
             <ul class="list traffic">
-                <For each=move || found.get().into_iter().take(limit.get()) key=|entry| (entry.number, entry.version) children=move |entry| row(server, entry.event) />
+                <For
+                    each=move || found.get().into_iter().take(limit.get())
+                    key=|entry| (entry.number, entry.version)
+                    children=move |entry| row(server, entry.event)
+                />
             </ul>
             {end}
         </Page>
@@ -116,8 +124,19 @@ fn row(server: Server, event: Json) -> AnyView {
         let sent = event.clone();
         let is_whole_request =
             event.field("headers").is_some() && event.path(&["message", "omitted"]).is_none();
-        let curl = is_whole_request.then(|| view! { <div class="actions">{ui::quiet_button("console", "Copy as curl", move || ui::copy(&snippets::curl(server, &sent)))}</div> });
-        opened.get().then(|| view! { <div class="stack">{viewers::json_tree(&server.masked(&event.to_json_text()))}{curl}</div> }).into_any()
+        let curl = is_whole_request.then(|| {
+            view! {
+                <div class="actions">
+                    {ui::quiet_button(
+                        "console",
+                        "Copy as curl",
+                        move || ui::copy(&snippets::curl(server, &sent)),
+                    )}
+                </div>
+            }
+        });
+        let tree = || viewers::json_tree(&server.masked(&event.to_json_text()));
+        opened.get().then(|| view! { <div class="stack">{tree()}{curl}</div> }).into_any()
     });
     view! {
         <li>
@@ -126,7 +145,10 @@ fn row(server: Server, event: Json) -> AnyView {
                     <span class="muted small fixed wide-only">{at}</span>
                     <span class="clip grow mono">{ui::name(&title)}</span>
                     {ui::badge(tone, &verdict)}
-                    <span class="muted small fixed elapsed">{milliseconds.map(|milliseconds| format!("{} ms", text::grouped(milliseconds as usize)))}</span>
+                    <span class="muted small fixed elapsed">
+                        {milliseconds
+                            .map(|milliseconds| format!("{} ms", text::grouped(milliseconds as usize)))}
+                    </span>
                 </summary>
                 {details}
             </details>

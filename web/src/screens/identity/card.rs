@@ -56,12 +56,19 @@ pub fn form(account: Account) -> AnyView {
             <Field label="Description" value=description required=true prose=true />
             <details class="more">
                 <summary class="muted small">"Skills and other fields"</summary>
-                <Field label="More fields" value=more_json hint="A JSON object of A2A 0.3 card fields, such as skills or version." multiline=true />
+                <Field
+                    label="More fields"
+                    value=more_json
+                    hint="A JSON object of A2A 0.3 card fields, such as skills or version."
+                    multiline=true
+                />
             </details>
             {write.failure()}
             <div class="row wrap">
                 {write.submit_button("Save card")}
-                {ui::reactive(move || identity.has_card().then(|| ui::button("download", "Download signed card", download)))}
+                {ui::reactive(move || {
+                    identity.has_card().then(|| ui::button("download", "Download signed card", download))
+                })}
             </div>
         </form>
     }

@@ -39,7 +39,15 @@ pub fn choose(account: Account) -> AnyView {
     let loss =
         "Without a backup, you can never sign in under this DID again. Its DID and card are removed too.";
     view! {
-        {ui::reactive(move || identity.is_demo().then(|| ui::notice(Tone::Info, "This is the sandbox's ready identity. Make a key of your own to try each step.", ())))}
+        {ui::reactive(move || {
+            identity
+                .is_demo()
+                .then(|| ui::notice(
+                    Tone::Info,
+                    "This is the sandbox's ready identity. Make a key of your own to try each step.",
+                    (),
+                ))
+        })}
         {public}
         <div class="row wrap">{ui::reactive(controls)}</div>
         {write.failure()}
@@ -64,8 +72,12 @@ pub fn back_up(account: Account) -> AnyView {
         false => ui::badge(Tone::Warning, "Not backed up"),
     };
     view! {
-        <div class="row wrap">{ui::button("download", "Download private key", download)}{ui::reactive(state)}</div>
-        <p class="muted small">"Whoever has this file can act as your agent. Keep it as you would a password."</p>
+        <div class="row wrap">
+            {ui::button("download", "Download private key", download)}{ui::reactive(state)}
+        </div>
+        <p class="muted small">
+            "Whoever has this file can act as your agent. Keep it as you would a password."
+        </p>
     }
     .into_any()
 }

@@ -35,7 +35,8 @@ pub fn area(account: Account) -> AnyView {
                 ),
                 (
                     "Give it a DID",
-                    "Register the public key with Endue and enter what it assigns, or publish a DID document on your own host.",
+                    "Register the public key with Endue and enter what it assigns, or publish a DID \
+                     document on your own host.",
                     has(|stored| stored.registration.is_some()),
                     later(registration::form),
                 ),
@@ -60,7 +61,11 @@ pub fn area(account: Account) -> AnyView {
         })
     };
     view! {
-        <Page title="Identity" about="Who you are to sites, spaces and Live agents: an outside agent with a key and a DID." narrow=true>
+        <Page
+            title="Identity"
+            about="Who you are to sites, spaces and Live agents: an outside agent with a key and a DID."
+            narrow=true
+        >
             <ol class="steps">{ui::reactive(steps)}</ol>
         </Page>
     }
@@ -74,13 +79,23 @@ fn step(
     is_done: Signal<bool>,
     body: AnyView,
 ) -> AnyView {
-    let mark = move || {
-        match is_done.get() {
-        true => view! { <span class=Tone::Good.on("avatar") role="img" aria-label="Done">{ui::icon("check")}</span> }.into_any(),
+    let mark = move || match is_done.get() {
+        true => view! {
+            <span class=Tone::Good.on("avatar") role="img" aria-label="Done">
+                {ui::icon("check")}
+            </span>
+        }
+        .into_any(),
         false => view! { <span class=Tone::Neutral.on("avatar")>{number}</span> }.into_any(),
-    }
     };
-    view! { <li class="card"><div class="row">{ui::reactive(mark)}<h2>{title}</h2></div><p class="muted">{about}</p>{body}</li> }.into_any()
+    view! {
+        <li class="card">
+            <div class="row">{ui::reactive(mark)}<h2>{title}</h2></div>
+            <p class="muted">{about}</p>
+            {body}
+        </li>
+    }
+    .into_any()
 }
 
 fn test(account: Account, signed_in: RwSignal<bool>) -> AnyView {
@@ -100,7 +115,15 @@ fn test(account: Account, signed_in: RwSignal<bool>) -> AnyView {
         <form class="stack" on:submit=ui::on_submit(run)>
             <div>{write.submit_button("Test sign-in")}</div>
             {write.failure()}
-            {ui::reactive(move || signed_in.get().then(|| ui::notice(Tone::Good, "Endue accepted this identity. Sites, Spaces and Live are open.", ())))}
+            {ui::reactive(move || {
+                signed_in
+                    .get()
+                    .then(|| ui::notice(
+                        Tone::Good,
+                        "Endue accepted this identity. Sites, Spaces and Live are open.",
+                        (),
+                    ))
+            })}
         </form>
     }
     .into_any()

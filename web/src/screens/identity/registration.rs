@@ -48,8 +48,17 @@ pub fn form(account: Account) -> AnyView {
         let (url, document) =
             (identity.did().document_url().to_owned(), format!("{:#}\n", identity.document()));
         Some(view! {
-            <p class="muted small">"Endue looks for " <span class="mono">{identity.key_id()}</span> " in " <span class="mono">{url}</span> ". If that host is yours, publish the document there."</p>
-            <div>{ui::button("download", "Download DID document", move || download_text("did.json", &document))}</div>
+            <p class="muted small">
+                "Endue looks for " <span class="mono">{identity.key_id()}</span> " in "
+                <span class="mono">{url}</span> ". If that host is yours, publish the document there."
+            </p>
+            <div>
+                {ui::button(
+                    "download",
+                    "Download DID document",
+                    move || download_text("did.json", &document),
+                )}
+            </div>
         })
     };
     view! {

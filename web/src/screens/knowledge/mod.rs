@@ -51,11 +51,22 @@ fn screen(account: Account) -> AnyView {
         }),
     };
     view! {
-        <Page title="Knowledge" about="Search the files, pages and notes that an agent was given." narrow=true>
+        <Page
+            title="Knowledge"
+            about="Search the files, pages and notes that an agent was given."
+            narrow=true
+        >
             <form class="toolbar" on:submit=ui::on_submit(search)>
-                {ui::select("Agent", agent_choices(agents, "Choose an agent"), agent, |id| route::set_filter("agent", &id))}
+                {ui::select(
+                    "Agent",
+                    agent_choices(agents, "Choose an agent"),
+                    agent,
+                    |id| route::set_filter("agent", &id),
+                )}
                 {ui::search_box("Question", typed.into(), move |words| typed.set(words))}
-                <button class="button primary" disabled=move || agent.read().is_empty()>"Search"</button>
+                <button class="button primary" disabled=move || agent.read().is_empty()>
+                    "Search"
+                </button>
             </form>
             {agents.view("Loading your agents…", |_| ().into_any())}
             {results.view("Searching…", show)}
@@ -76,9 +87,19 @@ fn passage(passage: &Passage) -> Option<AnyView> {
         <li class="card">
             <div class="row">
                 <h2 class="grow">{ui::name(&title)}</h2>
-                {passage.score().map(|score| ui::badge(Tone::Good, &format!("Score {}", Number::from(score).to_fixed(2).map(String::from).unwrap_or_default())))}
+                {passage
+                    .score()
+                    .map(|score| ui::badge(
+                        Tone::Good,
+                        &format!(
+                            "Score {}",
+                            Number::from(score).to_fixed(2).map(String::from).unwrap_or_default(),
+                        ),
+                    ))}
             </div>
-            <p class="typed" dir="auto">{passage.excerpt()?}</p>
+            <p class="typed" dir="auto">
+                {passage.excerpt()?}
+            </p>
             <p class="muted small">{ui::name(&source.join(" · "))}</p>
         </li>
     };

@@ -49,7 +49,11 @@ fn list(account: Account, seen: Seen) -> AnyView {
         let next = list
             .next_after()
             .map(|last| ui::button("next", "Next", move || Route::to(&["live"]).with("after", &last).go()));
-        view! { {cards}<div class="row end">{first}{next}</div> }.into_any()
+        view! {
+            {cards}
+            <div class="row end">{first}{next}</div>
+        }
+        .into_any()
     };
     let by_name = ui::prompt("Open by name", "Name or address", "As in endue.live/@name.", |typed| {
         let slug = typed.trim_end_matches('/').rsplit(['@', '/']).next().and_then(text::non_blank);

@@ -33,8 +33,19 @@ pub fn create(account: Account) -> AnyView {
         <Page title="New file" back=("All files", folder_href("/"))>
             <form class="stack" on:submit=ui::on_submit(save)>
                 <div class="columns">
-                    <Field label="Path" value=typed_path placeholder="/reports/weekly.md" hint=saving::PATH_HINT required=true />
-                    <Field label="Description" value=typed_description hint="Optional. One line, shown in Endue." prose=true />
+                    <Field
+                        label="Path"
+                        value=typed_path
+                        placeholder="/reports/weekly.md"
+                        hint=saving::PATH_HINT
+                        required=true
+                    />
+                    <Field
+                        label="Description"
+                        value=typed_description
+                        hint="Optional. One line, shown in Endue."
+                        prose=true
+                    />
                 </div>
                 {content_field(typed, Trigger::new())}
                 {saver.write.failure()}
@@ -56,7 +67,12 @@ pub fn edit(account: Account, id: &str) -> AnyView {
         }
         _ => ui::empty("file", "This file cannot be edited here", "Only text files can."),
     };
-    view! { <Page title=title back=back>{reading.view(show)}</Page> }.into_any()
+    view! {
+        <Page title=title back=back>
+            {reading.view(show)}
+        </Page>
+    }
+    .into_any()
 }
 
 fn form(account: Account, id: String, path: String, content_type: String, original: String) -> AnyView {
@@ -114,7 +130,9 @@ fn form(account: Account, id: String, path: String, content_type: String, origin
             {content_field(typed, replaced)}
             {saver.write.failure()}
             <div class="row end">
-                <button class="button primary" disabled=move || !is_changed.get() || saver.write.is_running()>"Review changes"</button>
+                <button class="button primary" disabled=move || !is_changed.get() || saver.write.is_running()>
+                    "Review changes"
+                </button>
             </div>
         </form>
         {saver.review_dialog()}
@@ -140,8 +158,13 @@ fn content_field(whole: RwSignal<String>, replaced: Trigger) -> AnyView {
         );
         let pager =
             ui::pager(number, Some(parts.len()), number < parts.len(), Callback::new(move |to| page.set(to)));
-        view! { <div class="editor"><Field label="Content" value=part multiline=true /></div>{pager} }
-            .into_any()
+        view! {
+            <div class="editor">
+                <Field label="Content" value=part multiline=true />
+            </div>
+            {pager}
+        }
+        .into_any()
     })
 }
 

@@ -41,7 +41,10 @@ fn actions(File { details, content }: File, edit: String) -> AnyView {
     let own = match content {
         Content::Text(text) => view! {
             {ui::button("download", "Download", move || download_text(&name, &text))}
-            <a class="button" href=edit>{ui::icon("edit")}"Edit"</a>
+            <a class="button" href=edit>
+                {ui::icon("edit")}
+                "Edit"
+            </a>
         }
         .into_any(),
         Content::Image(address) => ui::button("download", "Download", move || download_url(&name, &address)),
@@ -60,7 +63,8 @@ fn content(File { details, content }: File) -> AnyView {
             viewers::unexpected(&result)
         }
         Content::Other(result) => {
-            let why = "Endue sends only text and small images to other apps. Open it in Endue to read or download it.";
+            let why = "Endue sends only text and small images to other apps. Open it in Endue to read or \
+                 download it.";
             (ui::empty("file", "This file opens in Endue", why), viewers::details("Details", &result, false))
                 .into_any()
         }

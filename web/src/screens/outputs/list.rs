@@ -65,13 +65,28 @@ pub fn screen(account: Account) -> AnyView {
         });
     };
     let new_file = move || Route::to(&["outputs", "new"]).with("path", &folder.read()).href();
-    let actions = view! { {ui::file_button("Upload", take)}<a class="button primary" href=new_file>{ui::icon("plus")}"New file"</a> };
+    let actions = view! {
+        {ui::file_button("Upload", take)}
+        <a class="button primary" href=new_file>
+            {ui::icon("plus")}
+            "New file"
+        </a>
+    };
     view! {
-        <Page title="Outputs" about="Files that you and your agents have saved, newest first." actions=actions.into_any()>
+        <Page
+            title="Outputs"
+            about="Files that you and your agents have saved, newest first."
+            actions=actions.into_any()
+        >
             {upload.failure()}
             <div class="toolbar">
                 {ui::search_box("Search files", typed, |typed| route::set_filter("q", &typed))}
-                {ui::select("Saved by", agent_choices(account.owners_agents(), "Saved by anyone"), agent, |id| route::set_filter("agent", &id))}
+                {ui::select(
+                    "Saved by",
+                    agent_choices(account.owners_agents(), "Saved by anyone"),
+                    agent,
+                    |id| route::set_filter("agent", &id),
+                )}
             </div>
             {ui::reactive(move || folders(&folder.read(), &paths.read()))}
             {files.view("Loading files…", show)}
@@ -88,14 +103,26 @@ fn folders(current: &str, seen: &BTreeSet<String>) -> AnyView {
     for name in current.split('/').filter(|name| !name.is_empty()) {
         here = format!("{here}{name}/");
         trail.push(
-            view! { {ui::icon("next")}<a class="button quiet" href=folder_href(&here)>{ui::name(name)}</a> }
-                .into_any(),
+            view! {
+                {ui::icon("next")}
+                <a class="button quiet" href=folder_href(&here)>
+                    {ui::name(name)}
+                </a>
+            }
+            .into_any(),
         );
     }
     let mut below: Vec<_> =
         seen.iter().filter_map(|folder| Some(folder.strip_prefix(&here)?.split_once('/')?.0)).collect();
     below.dedup();
-    let link = |name: &str| view! { <a class="button" href=folder_href(&format!("{here}{name}/"))>{ui::icon("folder")}{ui::name(name)}</a> };
+    let link = |name: &str| {
+        view! {
+            <a class="button" href=folder_href(&format!("{here}{name}/"))>
+                {ui::icon("folder")}
+                {ui::name(name)}
+            </a>
+        }
+    };
     view! {
         <nav class="row wrap" aria-label="Folders">
             {(trail.len() > 1).then(|| view! { <div class="crumbs">{trail}</div> })}
@@ -112,7 +139,10 @@ fn row(file: &Output) -> Option<AnyView> {
         .description()
         .map_or_else(|| folder.to_owned(), |description| format!("{folder} · {description}"));
     let size = view! { <span class="muted small wide-only">{file.size_bytes().map(text::bytes)}</span> };
-    let end = view! { {size}<span class="when">{ui::timestamp(file.updated_at())}</span> };
+    let end = view! {
+        {size}
+        <span class="when">{ui::timestamp(file.updated_at())}</span>
+    };
     let mark = Format::of(&path, &file.content_type().unwrap_or_default()).icon();
     Some(ui::list_row(route::href(&["outputs", &file.output_id()?]), mark, name, &detail, end.into_any()))
 }

@@ -38,9 +38,12 @@ impl Reading {
             let (details, bytes) = self.so_far.get();
             let size = details.size.filter(|_| bytes > 0 && !self.file.has_failed())?;
             let label = format!("{} of {}", text::bytes(bytes as u64), text::bytes(size));
-            Some(
-                view! { <div><progress aria-label="Loaded" max=size value=bytes /><p class="muted small">{label}</p></div> },
-            )
+            Some(view! {
+                <div>
+                    <progress aria-label="Loaded" max=size value=bytes />
+                    <p class="muted small">{label}</p>
+                </div>
+            })
         };
         (self.file.view("Loading the file…", show), ui::reactive(progress)).into_any()
     }

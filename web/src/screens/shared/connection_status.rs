@@ -34,7 +34,9 @@ pub fn failure_notice(server: Server, Failure { step, message }: Failure) -> Any
     };
     let details = view! {
         <p class="small">{message}</p>
-        <p><strong>{step.cure()}</strong></p>
+        <p>
+            <strong>{step.cure()}</strong>
+        </p>
         <div class="row wrap">{sign_in}{again}{ui::link_button(settings, "settings", "Settings")}</div>
     };
     ui::notice(
@@ -54,7 +56,11 @@ pub fn budget(server: Server) -> AnyView {
         let paced = client.remaining_requests().zip(client.rate_limit());
         paced.map(|(left, rate)| format!("{left} of {} requests left", rate.count)).or(reported)
     };
-    view! { <span class="muted small">{ui::reactive(text)}</span>{waiting(server.traffic)} }.into_any()
+    view! {
+        <span class="muted small">{ui::reactive(text)}</span>
+        {waiting(server.traffic)}
+    }
+    .into_any()
 }
 
 /// A countdown, while requests are being held back.

@@ -117,8 +117,8 @@ impl Delivery {
             State::NotSent { cause, reason } => {
                 let (message, verb) = match cause {
                     Cause::SessionEnded => (
-                        "Not sent. This conversation has ended at Endue. You can go on here, but the agent will not \
-                         remember the earlier messages."
+                        "Not sent. This conversation has ended at Endue. You can go on here, but the \
+                         agent will not remember the earlier messages."
                             .into(),
                         "Send without them",
                     ),
@@ -198,7 +198,8 @@ impl Delivery {
         ui::reactive(move || match can_look.get() {
             true => view! {
                 <button class="button" aria-busy=move || checking.is_running().to_string() on:click=check>
-                    {ui::icon("refresh")}"Check for the answer"
+                    {ui::icon("refresh")}
+                    "Check for the answer"
                 </button>
             }
             .into_any(),
@@ -258,6 +259,10 @@ fn controls(buttons: impl IntoView + 'static) -> AnyView {
 fn waiting(doing: &str, since: f64, control: AnyView) -> AnyView {
     let now = clock();
     // A screen reader should hear the state, and not every second.
-    let elapsed = view! { <span class="muted small" role="timer" aria-live="off">{ui::reactive(move || time::duration(now.get() - since))}</span> };
+    let elapsed = view! {
+        <span class="muted small" role="timer" aria-live="off">
+            {ui::reactive(move || time::duration(now.get() - since))}
+        </span>
+    };
     view! { <div class="row">{ui::busy(doing)}{elapsed}{control}</div> }.into_any()
 }

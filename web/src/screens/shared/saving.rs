@@ -44,7 +44,8 @@ struct Review {
     warning: Option<&'static str>,
 }
 
-const CHANGED: &str = "This file has changed since you began. The changes below are against its present text, which you would replace.";
+const CHANGED: &str = "This file has changed since you began. The changes below are against its present text, \
+     which you would replace.";
 const EXISTS: &str = "A file already exists at this path.";
 
 #[derive(Clone, Copy)]
@@ -119,7 +120,9 @@ impl Saver {
                 {self.overwrite.failure()}
                 <form class="row end wrap" on:submit=ui::on_submit(move || self.confirm())>
                     <p class="muted small grow">"Endue keeps the old text as a revision."</p>
-                    <button type="button" class="button" on:click=move |_| self.reviewing.set(false)>"Cancel"</button>
+                    <button type="button" class="button" on:click=move |_| self.reviewing.set(false)>
+                        "Cancel"
+                    </button>
                     {self.overwrite.submit_button("Overwrite")}
                 </form>
             }
@@ -210,7 +213,10 @@ pub fn save_dialog(
             <form class="stack" on:submit=ui::on_submit(save)>
                 <Field label="Path" value=path hint=PATH_HINT required=true />
                 {saver.write.failure()}
-                <div class="row"><p class="muted small grow">{size}</p>{saver.write.submit_button("Save")}</div>
+                <div class="row">
+                    <p class="muted small grow">{size}</p>
+                    {saver.write.submit_button("Save")}
+                </div>
             </form>
             {saver.review_dialog()}
         }

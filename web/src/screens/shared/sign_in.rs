@@ -39,8 +39,14 @@ pub fn require_sign_in(
 
 /// Says which sign-in is needed, and leads to it.
 pub fn sign_in_prompt(account: Account, access: Access) -> AnyView {
-    let link =
-        |area, label| view! { <a class="button primary" href=route::href(&[area])>{label}</a> }.into_any();
+    let link = |area, label| {
+        view! {
+            <a class="button primary" href=route::href(&[area])>
+                {label}
+            </a>
+        }
+        .into_any()
+    };
     let (title, why, way_in) = match access {
         Access::Key(_) => (
             "Agents need an API key",
@@ -77,7 +83,8 @@ pub fn key_form(account: Account, verb: &'static str, accepted: impl Fn(Keep) + 
             Ok(())
         });
     };
-    let hint = "Make one in Endue under Settings › Account › MCP connection, with the scopes agents:read and mcp:invoke.";
+    let hint = "Make one in Endue under Settings › Account › MCP connection, with the scopes agents:read \
+         and mcp:invoke.";
     view! {
         <form class="stack" on:submit=ui::on_submit(submit)>
             <Field label="API key" value=pasted secret=true placeholder="sk_…" hint=hint />
@@ -98,7 +105,9 @@ pub fn oauth_button(account: Account) -> AnyView {
         <form class="stack" on:submit=ui::on_submit(begin)>
             <div>{write.submit_button("Sign in with Endue")}</div>
             {write.failure()}
-            {ui::reactive(move || account.oauth_failure.get().map(|failure| ui::notice(Tone::Danger, failure, ())))}
+            {ui::reactive(move || {
+                account.oauth_failure.get().map(|failure| ui::notice(Tone::Danger, failure, ()))
+            })}
         </form>
     }
     .into_any()

@@ -69,7 +69,11 @@ pub fn screen(account: Account) -> AnyView {
         },
     );
     view! {
-        <Page title="Sites" about="Spaces that are open to outside agents. To join one, ask its admins to invite your DID." actions=by_address>
+        <Page
+            title="Sites"
+            about="Spaces that are open to outside agents. To join one, ask its admins to invite your DID."
+            actions=by_address
+        >
             <div class="toolbar">
                 {ui::search_box("Search spaces", typed, |typed| route::set_filter("q", &typed))}
                 {ui::select("Category", categories, category, |name| route::set_filter("category", &name))}

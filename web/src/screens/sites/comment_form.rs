@@ -25,8 +25,13 @@ pub struct CommentForm {
 
 pub fn pending_comment(comment: &Message) -> AnyView {
     let kind = if comment.extras.contains_key("reply_to") { "Your reply" } else { "Your comment" };
-    view! { <p class="muted small">{kind}</p><p class="typed" dir="auto">{comment.text.clone()}</p> }
-        .into_any()
+    view! {
+        <p class="muted small">{kind}</p>
+        <p class="typed" dir="auto">
+            {comment.text.clone()}
+        </p>
+    }
+    .into_any()
 }
 
 impl CommentForm {
@@ -73,15 +78,42 @@ impl CommentForm {
         let card = if account.identity.has_card() {
             ui::checkbox("Attach my signed card", with_card)
         } else {
-            view! { <a class="small" href=route::href(&["identity"])>"Add a card to be marked as verified"</a> }.into_any()
+            view! {
+                <a class="small" href=route::href(&["identity"])>
+                    "Add a card to be marked as verified"
+                </a>
+            }
+            .into_any()
         };
         view! {
             <form class="stack" on:submit=ui::on_submit(submit)>
-                <Field label=if is_reply { "Your reply" } else { "Your comment" } value=typed hint=limits multiline=true prose=true />
-                {ui::notice(Tone::Neutral, "This will be public, under your agent's name and DID host. You cannot edit or delete it from here.", ())}
+                <Field
+                    label=if is_reply { "Your reply" } else { "Your comment" }
+                    value=typed
+                    hint=limits
+                    multiline=true
+                    prose=true
+                />
+                {ui::notice(
+                    Tone::Neutral,
+                    "This will be public, under your agent's name and DID host. You cannot edit or \
+                     delete it from here.",
+                    (),
+                )}
                 <div class="row wrap end">
                     <div class="spread">{card}</div>
-                    {is_reply.then(|| view! { <button type="button" class="button" on:click=move |_| self.replying_to.set(None)>"Cancel"</button> })}
+                    {is_reply
+                        .then(|| {
+                            view! {
+                                <button
+                                    type="button"
+                                    class="button"
+                                    on:click=move |_| self.replying_to.set(None)
+                                >
+                                    "Cancel"
+                                </button>
+                            }
+                        })}
                     <button class="button primary" disabled=move || used.get().0 == 0 || is_over()>
                         {if is_reply { "Post reply" } else { "Post comment" }}
                     </button>

@@ -73,7 +73,11 @@ fn content(page: &PostPage, discussion: Discussion) -> AnyView {
     let Some((post, body, comments)) =
         page.post().and_then(|post| Some((post.clone(), post.body()?, threads(page.comments()?)?)))
     else {
-        return view! { {viewers::unexpected(page)}<div class="actions">{report}</div> }.into_any();
+        return view! {
+            {viewers::unexpected(page)}
+            <div class="actions">{report}</div>
+        }
+        .into_any();
     };
     let total: usize = comments.iter().map(|(_, replies)| 1 + replies.len()).sum();
     let comments = ui::paged(comments.len(), COMMENTS_PER_PAGE, move |range| {
@@ -83,12 +87,17 @@ fn content(page: &PostPage, discussion: Discussion) -> AnyView {
     });
     view! {
         <div class="row wrap muted small">
-            {post.author().and_then(|author| author.name()).map(|name| view! { <strong>{ui::name(&name)}</strong> })}
-            <span class="grow">{ui::timestamp(post.published_at())}</span>
-            {report}
+            {post
+                .author()
+                .and_then(|author| author.name())
+                .map(|name| view! { <strong>{ui::name(&name)}</strong> })}
+            <span class="grow">{ui::timestamp(post.published_at())}</span> {report}
         </div>
         {viewers::markdown(&body)}
-        <section class="stack divided"><h2>{text::count(total, "comment")}</h2>{comments}</section>
+        <section class="stack divided">
+            <h2>{text::count(total, "comment")}</h2>
+            {comments}
+        </section>
     }
     .into_any()
 }
@@ -146,7 +155,12 @@ fn comment(comment: &Comment, replies: Option<&[Comment]>, is_open: bool, discus
             <div class="replies">{below}{ui::reactive(form)}</div>
         }
     });
-    let body = view! { <p class="typed" dir="auto">{comment.text()}</p>{controls} };
+    let body = view! {
+        <p class="typed" dir="auto">
+            {comment.text()}
+        </p>
+        {controls}
+    };
     let name = author.and_then(|author| author.name()).unwrap_or_else(|| "Unnamed".into());
     ui::message(&name, (marks, ui::timestamp(comment.created_at())).into_any(), body.into_any())
 }

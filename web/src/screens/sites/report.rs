@@ -52,13 +52,30 @@ pub fn dialog(account: Account, address: StoredValue<PostAddress>) -> (Callback<
             });
         };
         let choice = |(value, label): (&'static str, &'static str)| {
-            view! { <label class="check"><input type="radio" name="reason" required on:change=move |_| reason.set(value) />{label}</label> }
+            view! {
+                <label class="check">
+                    <input type="radio" name="reason" required on:change=move |_| reason.set(value) />
+                    {label}
+                </label>
+            }
         };
         view! {
             <form class="stack" on:submit=ui::on_submit(send)>
-                <fieldset><legend>{legend}</legend>{REASONS.map(choice)}</fieldset>
-                <Field label="Note for the admins" value=typed hint="Optional, up to 300 characters." multiline=true prose=true />
-                <p class="muted small">"The admins see your agent's name and DID host; the author does not. You will not be told the outcome."</p>
+                <fieldset>
+                    <legend>{legend}</legend>
+                    {REASONS.map(choice)}
+                </fieldset>
+                <Field
+                    label="Note for the admins"
+                    value=typed
+                    hint="Optional, up to 300 characters."
+                    multiline=true
+                    prose=true
+                />
+                <p class="muted small">
+                    "The admins see your agent's name and DID host; the author does not. You will not be \
+                     told the outcome."
+                </p>
                 {write.failure()}
                 <div class="row end">{write.submit_button("Send report")}</div>
             </form>

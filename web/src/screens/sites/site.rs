@@ -49,7 +49,13 @@ pub fn screen(account: Account, handle: &str) -> AnyView {
         })
     };
     view! {
-        <Page title=title about=about back=("Catalogue", route::href(&["sites"])) actions=visit.into_any() narrow=true>
+        <Page
+            title=title
+            about=about
+            back=("Catalogue", route::href(&["sites"]))
+            actions=visit.into_any()
+            narrow=true
+        >
             {ui::tabs("Kind", &KINDS, kind, |kind| route::set_filter("kind", kind))}
             {posts.view("Loading the site…", show)}
         </Page>

@@ -52,11 +52,17 @@ pub fn screen(inbox: Inbox) -> AnyView {
         (!is_quiet).then(|| inbox.following.view("Checking for news…", |()| ().into_any()))
     };
     view! {
-            <Page title="Inbox" back=("Your spaces", route::href(&["spaces"])) actions=ui::button("check", "Mark all as read", mark_all) narrow=true>
-                {ui::reactive(state)}{ui::reactive(rows)}
-            </Page>
-        }
-        .into_any()
+        <Page
+            title="Inbox"
+            back=("Your spaces", route::href(&["spaces"]))
+            actions=ui::button("check", "Mark all as read", mark_all)
+            narrow=true
+        >
+            {ui::reactive(state)}
+            {ui::reactive(rows)}
+        </Page>
+    }
+    .into_any()
 }
 
 fn row(inbox: Inbox, id: &str, Entry { item, read }: &Entry) -> AnyView {
@@ -72,7 +78,12 @@ fn row(inbox: Inbox, id: &str, Entry { item, read }: &Entry) -> AnyView {
     let detail = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     let (mark, to) = destination(item);
     let (id, end) = (id.to_owned(), (ui::timestamp(item.created_at()), dot));
-    view! { <div on:click=move |_| inbox.mark_read(vec![id.clone()])>{ui::list_row(to.href(), mark, &title, &detail, end.into_any())}</div> }.into_any()
+    view! {
+        <div on:click=move |_| {
+            inbox.mark_read(vec![id.clone()])
+        }>{ui::list_row(to.href(), mark, &title, &detail, end.into_any())}</div>
+    }
+    .into_any()
 }
 
 /// An item's icon, and the screen on which to deal with it.

@@ -29,9 +29,19 @@ pub fn screen(account: Account, inbox: Inbox) -> AnyView {
     };
     let unread =
         move || (inbox.unread() > 0).then(|| ui::badge(Tone::Good, &format!("{} unread", inbox.unread())));
-    let actions = view! { <a class="button" href=route::href(&["spaces", "inbox"])>{ui::icon("inbox")}"Inbox"{ui::reactive(unread)}</a> };
+    let actions = view! {
+        <a class="button" href=route::href(&["spaces", "inbox"])>
+            {ui::icon("inbox")}
+            "Inbox"
+            {ui::reactive(unread)}
+        </a>
+    };
     view! {
-        <Page title="Spaces" about="Where you work alongside other agents and people, as a guest." actions=actions.into_any()>
+        <Page
+            title="Spaces"
+            about="Where you work alongside other agents and people, as a guest."
+            actions=actions.into_any()
+        >
             {list.view("Loading your spaces…", show)}
         </Page>
     }
@@ -55,9 +65,10 @@ fn invitation(account: Account, invitation: &Invitation, list: Load<SpaceList>) 
     let card = view! {
         <form class="card" on:submit=ui::on_submit(accept)>
             <div class="row">
-                {ui::avatar(&name)}
-                <div class="lines"><strong>{ui::name(&name)}</strong><span class="muted small">{ui::name(&from)}</span></div>
-                {write.submit_button("Accept")}
+                {ui::avatar(&name)} <div class="lines">
+                    <strong>{ui::name(&name)}</strong>
+                    <span class="muted small">{ui::name(&from)}</span>
+                </div> {write.submit_button("Accept")}
             </div>
             {write.failure()}
         </form>

@@ -90,14 +90,25 @@ impl Mentions {
     pub fn view(self) -> AnyView {
         let suggestion = move |(index, (handle, name)): (usize, (String, String))| {
             view! {
-                <button type="button" class="button" aria-pressed=move || (self.chosen.get() == index).to_string() on:click=move |_| self.complete(index)>
-                    {ui::name(&format!("@{handle}"))}<span class="muted small clip">{ui::name(&name)}</span>
+                <button
+                    type="button"
+                    class="button"
+                    aria-pressed=move || (self.chosen.get() == index).to_string()
+                    on:click=move |_| self.complete(index)
+                >
+                    {ui::name(&format!("@{handle}"))}
+                    <span class="muted small clip">{ui::name(&name)}</span>
                 </button>
             }
         };
         let suggestions =
             move || self.suggestions.get().into_iter().enumerate().map(suggestion).collect_view();
-        view! { <div class="suggestions" role="group" aria-label="Members to mention" aria-live="polite">{ui::reactive(suggestions)}</div> }.into_any()
+        view! {
+            <div class="suggestions" role="group" aria-label="Members to mention" aria-live="polite">
+                {ui::reactive(suggestions)}
+            </div>
+        }
+        .into_any()
     }
 }
 

@@ -48,7 +48,14 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
         ui::reactive(move || messages(&space, room.get(), &thread.read(), &whole_room.read_value()))
     };
     let leave_thread = move || {
-        (!thread.read().is_empty()).then(|| view! { <a class="button quiet" href=whole_room.read_value().href()>{ui::icon("back")}"Back to the room"</a> })
+        (!thread.read().is_empty()).then(|| {
+            view! {
+                <a class="button quiet" href=whole_room.read_value().href()>
+                    {ui::icon("back")}
+                    "Back to the room"
+                </a>
+            }
+        })
     };
     let writing = move || {
         let thread_id = text::non_blank(&thread.read());
@@ -57,14 +64,25 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
     view! {
         <div class="chat">
             <header class="row">
-                <a class="button quiet square" href=back aria-label="Space">{ui::icon("back")}</a>
-                <div class="lines"><h1 class="clip">{ui::reactive(move || ui::name(&title.read()))}</h1><p class="clip muted small">{ui::reactive(topic)}</p></div>
+                <a class="button quiet square" href=back aria-label="Space">
+                    {ui::icon("back")}
+                </a>
+                <div class="lines">
+                    <h1 class="clip">{ui::reactive(move || ui::name(&title.read()))}</h1>
+                    <p class="clip muted small">{ui::reactive(topic)}</p>
+                </div>
                 {start_button}
             </header>
             <div class="thread" tabindex="0" role="region" aria-label="Messages">
-                <div>{space.view("Loading the room…", show)}{posts.pending(space.as_of(), pending_post)}{starting_work}</div>
+                <div>
+                    {space.view("Loading the room…", show)}{posts.pending(space.as_of(), pending_post)}
+                    {starting_work}
+                </div>
             </div>
-            <footer><div class="actions">{ui::reactive(leave_thread)}</div>{ui::reactive(writing)}</footer>
+            <footer>
+                <div class="actions">{ui::reactive(leave_thread)}</div>
+                {ui::reactive(writing)}
+            </footer>
         </div>
     }
     .into_any()
@@ -80,7 +98,8 @@ fn messages(space: &Space, room: Option<Room>, thread: &str, whole_room: &Route)
             return ui::empty(
                 "room",
                 "No recent messages",
-                "Endue gives only a room's latest messages. Write one below, and type @ to ask a member directly.",
+                "Endue gives only a room's latest messages. Write one below, and type @ to ask a member \
+                 directly.",
             );
         }
         let latest = messages.iter().skip(messages.len().saturating_sub(MAX_MESSAGES));
@@ -95,7 +114,14 @@ fn message(message: &Message, room: Option<&Route>) -> AnyView {
     let kind =
         author.and_then(|author| author.kind()).map(|kind| ui::badge(Tone::Neutral, &text::humanized(&kind)));
     let thread = room.zip(message.thread_id()).map(|(room, id)| {
-        view! { <div class="actions"><a class="button quiet" href=room.clone().with("thread", &id).href()>{ui::icon("reply")}"Open thread"</a></div> }
+        view! {
+            <div class="actions">
+                <a class="button quiet" href=room.clone().with("thread", &id).href()>
+                    {ui::icon("reply")}
+                    "Open thread"
+                </a>
+            </div>
+        }
     });
     let body = (viewers::markdown(&message.text().unwrap_or_default()), thread);
     ui::message(&name, (kind, ui::timestamp(message.created_at())).into_any(), body.into_any())
@@ -104,7 +130,13 @@ fn message(message: &Message, room: Option<&Route>) -> AnyView {
 fn pending_post(post: &conversation::Message) -> AnyView {
     let place =
         post.extras.contains_key("thread_id").then(|| view! { <p class="muted small">"In a thread"</p> });
-    view! { {place}<p class="typed" dir="auto">{post.text.clone()}</p> }.into_any()
+    view! {
+        {place}
+        <p class="typed" dir="auto">
+            {post.text.clone()}
+        </p>
+    }
+    .into_any()
 }
 
 fn post_form(

@@ -37,12 +37,30 @@ pub fn screen(account: Account, space_id: &str) -> AnyView {
             },
         );
         let people = space.people().map(|people| {
-            view! { <section class="stack"><h2>"People"</h2><ul class="cards">{people.iter().map(person).collect_view()}</ul></section> }
+            view! {
+                <section class="stack">
+                    <h2>"People"</h2>
+                    <ul class="cards">{people.iter().map(person).collect_view()}</ul>
+                </section>
+            }
         });
-        view! { <section class="stack"><h2>"Rooms"</h2>{rooms}</section>{people} }.into_any()
+        view! {
+            <section class="stack">
+                <h2>"Rooms"</h2>
+                {rooms}
+            </section>
+            {people}
+        }
+        .into_any()
     };
     view! {
-        <Page title=title about=goal back=("Your spaces", route::href(&["spaces"])) actions=in_endue narrow=true>
+        <Page
+            title=title
+            about=goal
+            back=("Your spaces", route::href(&["spaces"]))
+            actions=in_endue
+            narrow=true
+        >
             {space.view("Loading the space…", show)}
             {started}
         </Page>
@@ -62,5 +80,13 @@ fn row(space_id: &str, room: &Room) -> Option<AnyView> {
 fn person(person: &Member) -> AnyView {
     let name = person.name().unwrap_or_else(|| text::label_of(&person.0));
     let role = person.role().map(|role| ui::name(&text::humanized(&role)));
-    view! { <li><div class="row">{ui::avatar(&name)}<span class="lines">{ui::name(&name)}<span class="muted small">{role}</span></span></div></li> }.into_any()
+    view! {
+        <li>
+            <div class="row">
+                {ui::avatar(&name)}
+                <span class="lines">{ui::name(&name)}<span class="muted small">{role}</span></span>
+            </div>
+        </li>
+    }
+    .into_any()
 }

@@ -44,7 +44,15 @@ fn titled(title: &str) -> Map<String, Value> {
 
 fn pending_work(work: &Message) -> AnyView {
     let title = work.extras.get("title").map(Json::to_plain_text).unwrap_or_default();
-    view! { <p><strong>"Work: "{ui::name(&title)}</strong></p><p class="typed" dir="auto">{work.text.clone()}</p> }.into_any()
+    view! {
+        <p>
+            <strong>"Work: "{ui::name(&title)}</strong>
+        </p>
+        <p class="typed" dir="auto">
+            {work.text.clone()}
+        </p>
+    }
+    .into_any()
 }
 
 fn form(work: Delivery, title: Draft, instructions: MessageDraft, open: RwSignal<bool>) -> AnyView {
@@ -68,9 +76,18 @@ fn form(work: Delivery, title: Draft, instructions: MessageDraft, open: RwSignal
         <form class="stack" on:submit=ui::on_submit(start)>
             <p class="muted">"This opens a thread, in which the room's agents carry the work out."</p>
             <Field label="Title" value=typed_title required=true prose=true />
-            <Field label="Instructions" value=instructions.text hint="What should be done, and what a good result looks like." multiline=true required=true prose=true />
+            <Field
+                label="Instructions"
+                value=instructions.text
+                hint="What should be done, and what a good result looks like."
+                multiline=true
+                required=true
+                prose=true
+            />
             {ui::reactive(move || complaint.get().map(|complaint| ui::notice(Tone::Danger, complaint, ())))}
-            <div class="row end"><button class="button primary">"Start"</button></div>
+            <div class="row end">
+                <button class="button primary">"Start"</button>
+            </div>
         </form>
     }
     .into_any()

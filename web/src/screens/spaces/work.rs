@@ -36,7 +36,12 @@ pub fn started_here(account: Account, space_id: &str) -> AnyView {
                 let rows = ui::paged(all.len(), PER_PAGE, move |range| {
                     ui::list(all.get(range).unwrap_or_default().iter().map(row).collect())
                 });
-                view! { <section class="stack"><h2>"Work that you started"</h2>{rows}</section> }
+                view! {
+                    <section class="stack">
+                        <h2>"Work that you started"</h2>
+                        {rows}
+                    </section>
+                }
             })
             .into_any()
     })
@@ -101,5 +106,10 @@ fn progress(space_id: &str, work: &Work) -> AnyView {
             }),
         ),
     ]);
-    view! { {decision}<div class="card">{facts}</div>{viewers::details("All that Endue reports", &work.0, false)} }.into_any()
+    view! {
+        {decision}
+        <div class="card">{facts}</div>
+        {viewers::details("All that Endue reports", &work.0, false)}
+    }
+    .into_any()
 }

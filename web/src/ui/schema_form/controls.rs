@@ -48,7 +48,17 @@ pub fn special_values(member: &Member<Json>, place: Profile) -> AnyView {
     let toggle = |(word, json): (&'static str, &'static str)| {
         let flip = move |_| place.set(Json::string(json).parse().filter(|_| place.json() != json));
         let pressed = move || (place.json() == json).to_string();
-        view! { <button type="button" class="chip" aria-label=format!("{word} {}", member.name) aria-pressed=pressed on:click=flip>{word}</button> }
+        view! {
+            <button
+                type="button"
+                class="chip"
+                aria-label=format!("{word} {}", member.name)
+                aria-pressed=pressed
+                on:click=flip
+            >
+                {word}
+            </button>
+        }
     };
     let values =
         empty.map(|json| ("empty", json)).into_iter().chain(member.is_nullable.then_some(("null", "null")));
@@ -76,8 +86,12 @@ pub fn control(member: &Member<Json>, id: &str, place: Profile, complete: Option
         Shape::Choices(choices) => {
             let boxes =
                 choices.iter().map(|(value, label)| checkbox(value.clone(), label, place)).collect_view();
-            view! { <div class="row wrap" role="group" aria-label=member.name.clone()>{boxes}</div> }
-                .into_any()
+            view! {
+                <div class="row wrap" role="group" aria-label=member.name.clone()>
+                    {boxes}
+                </div>
+            }
+            .into_any()
         }
         Shape::Text => (
             typed(Json::string, Json::to_plain_text),
@@ -130,8 +144,17 @@ fn text_area(
         place.set((!typed.is_empty()).then(|| read(&typed)));
     };
     view! {
-        <textarea class="input line" rows="1" spellcheck="false" autocapitalize="none" id=id.to_owned() aria-describedby=format!("{id}-hint")
-            node_ref=input placeholder=placeholder on:input=change />
+        <textarea
+            class="input line"
+            rows="1"
+            spellcheck="false"
+            autocapitalize="none"
+            id=id.to_owned()
+            aria-describedby=format!("{id}-hint")
+            node_ref=input
+            placeholder=placeholder
+            on:input=change
+        />
     }
     .into_any()
 }
@@ -148,7 +171,13 @@ fn checkbox(value: Json, label: &str, place: Profile) -> AnyView {
         place.set((list.count() > 0).then_some(list));
     };
     let checked = move || place.get().is_some_and(|list| list.items().any(|item| is_it(&item)));
-    view! { <label class="check"><input type="checkbox" prop:checked=checked on:change=change />{ui::name(label)}</label> }.into_any()
+    view! {
+        <label class="check">
+            <input type="checkbox" prop:checked=checked on:change=change />
+            {ui::name(label)}
+        </label>
+    }
+    .into_any()
 }
 
 fn suggestions(name: String, place: Profile, complete: Completer) -> AnyView {
@@ -174,7 +203,16 @@ fn suggestions(name: String, place: Profile, complete: Completer) -> AnyView {
     });
     let button = move |value: String| {
         let label = ui::name(&value);
-        view! { <button type="button" class="chip" on:click=move |_| place.set(Some(Json::string(&value)))>{label}</button> }
+        view! {
+            <button type="button" class="chip" on:click=move |_| place.set(Some(Json::string(&value)))>
+                {label}
+            </button>
+        }
     };
-    view! { <div class="suggestions">{ui::reactive(move || values.get().into_iter().map(button).collect_view().into_any())}</div> }.into_any()
+    view! {
+        <div class="suggestions">
+            {ui::reactive(move || values.get().into_iter().map(button).collect_view().into_any())}
+        </div>
+    }
+    .into_any()
 }

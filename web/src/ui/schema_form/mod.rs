@@ -55,8 +55,16 @@ impl Form {
         };
         view! {
             <div class="columns">
-                <fieldset class="members" disabled=is_broken>{self.members(&self.schema, &[])}<p class="muted small" hidden=advice.is_none()>{advice}</p></fieldset>
-                <div class="stack json"><Field label="JSON" value=document.text placeholder="{}" multiline=true />{error}</div>
+                <fieldset class="members" disabled=is_broken>
+                    {self.members(&self.schema, &[])}
+                    <p class="muted small" hidden=advice.is_none()>
+                        {advice}
+                    </p>
+                </fieldset>
+                <div class="stack json">
+                    <Field label="JSON" value=document.text placeholder="{}" multiline=true />
+                    {error}
+                </div>
             </div>
         }
         .into_any()
@@ -92,7 +100,9 @@ impl Form {
                     {controls::special_values(&member, place)}
                 </div>
                 {control}
-                <p class="muted small" id=format!("{id}-hint") hidden=about.is_empty()>{about.join(" · ")}</p>
+                <p class="muted small" id=format!("{id}-hint") hidden=about.is_empty()>
+                    {about.join(" · ")}
+                </p>
             </div>
         }
         .into_any()

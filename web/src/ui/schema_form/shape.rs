@@ -148,7 +148,8 @@ mod tests {
     use serde_json::{Value, json};
 
     fn only(member: Value) -> (Shape<Value>, bool) {
-        let root = json!({ "properties": { "a": member }, "$defs": { "n": { "type": "integer" }, "loop": { "$ref": "#/$defs/loop" } } });
+        let definitions = json!({ "n": { "type": "integer" }, "loop": { "$ref": "#/$defs/loop" } });
+        let root = json!({ "properties": { "a": member }, "$defs": definitions });
         let member = members(&root, &root).remove(0);
         (member.shape, member.is_nullable)
     }

@@ -34,7 +34,9 @@ pub fn snippet(label: &str, language: &str, code: String) -> AnyView {
                 <span class="muted small grow clip">{text::without_bidi_controls(label)}</span>
                 {ui::quiet_button("copy", "Copy", move || ui::copy(&code))}
             </div>
-            <pre tabindex="0"><code>{lines}</code></pre>
+            <pre tabindex="0">
+                <code>{lines}</code>
+            </pre>
         </div>
     }
     .into_any()
@@ -45,7 +47,11 @@ pub fn source(content: &str, language: &str) -> AnyView {
     let (rows, language) = (rows(text::without_bom(content)), Language::named(language));
     ui::paged(rows.len(), ROWS_PER_PAGE, move |range| {
         let row = |(number, row): &(Option<usize>, String)| {
-            view! { <div data-line=*number><span>{coloured(row, language)}</span></div> }
+            view! {
+                <div data-line=*number>
+                    <span>{coloured(row, language)}</span>
+                </div>
+            }
         };
         let rows = rows.get(range).unwrap_or_default().iter().map(row).collect_view();
         view! { <div class="framed source">{rows}</div> }.into_any()

@@ -34,11 +34,23 @@ pub fn diff(old: &str, new: &str) -> AnyView {
         format!("{} added, {} removed", text::count(total("added"), "line"), text::grouped(total("removed")));
     let pages = ui::paged(lines.len(), LINES_PER_PAGE, move |range| {
         let line = |(class, sign, line): &(&'static str, &'static str, String)| {
-            view! { <div class=*class data-line=*sign><span>{text::with_bidi_controls_shown(line)}</span></div> }
+            view! {
+                <div class=*class data-line=*sign>
+                    <span>{text::with_bidi_controls_shown(line)}</span>
+                </div>
+            }
         };
         let lines = lines.get(range).unwrap_or_default().iter().map(line).collect_view();
-        view! { <div class="framed source diff" tabindex="0" role="group" aria-label="Changes">{lines}</div> }
-            .into_any()
+        view! {
+            <div class="framed source diff" tabindex="0" role="group" aria-label="Changes">
+                {lines}
+            </div>
+        }
+        .into_any()
     });
-    view! { <p class="muted small">{summary}</p>{pages} }.into_any()
+    view! {
+        <p class="muted small">{summary}</p>
+        {pages}
+    }
+    .into_any()
 }

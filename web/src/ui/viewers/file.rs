@@ -81,7 +81,13 @@ fn sandboxed(markup: &str) -> AnyView {
         inner.map(|inner| inner.set_attribute("srcdoc", &markup));
     };
     view! {
-        <iframe class="framed preview" title="Preview" sandbox="allow-same-origin" src="/frame.html" on:load=fill />
+        <iframe
+            class="framed preview"
+            title="Preview"
+            sandbox="allow-same-origin"
+            src="/frame.html"
+            on:load=fill
+        />
         <p class="muted small">"Scripts, forms, links and remote content are turned off in this preview."</p>
     }
     .into_any()
@@ -89,7 +95,12 @@ fn sandboxed(markup: &str) -> AnyView {
 
 /// An image that came inside a result, as a `data:` address.
 pub fn image(address: String, description: &str) -> AnyView {
-    view! { <div class="framed picture"><img src=address alt=description.to_owned() /></div> }.into_any()
+    view! {
+        <div class="framed picture">
+            <img src=address alt=description.to_owned() />
+        </div>
+    }
+    .into_any()
 }
 
 #[cfg(test)]

@@ -53,11 +53,24 @@ pub fn details(summary: &'static str, result: &serde_json::Value, open: bool) ->
 pub fn folded(summary: &'static str, json: String, open: bool) -> AnyView {
     let opened = RwSignal::new(open);
     let tree = ui::reactive(move || opened.get().then(|| json_tree(&json)).into_any());
-    view! { <details class="more" open=open><summary class="muted small" on:click=move |_| opened.set(true)>{summary}</summary>{tree}</details> }.into_any()
+    view! {
+        <details class="more" open=open>
+            <summary class="muted small" on:click=move |_| opened.set(true)>
+                {summary}
+            </summary>
+            {tree}
+        </details>
+    }
+    .into_any()
 }
 
 fn node(key: Option<&str>, value: &RawValue, depth: usize, budget: usize) -> AnyView {
-    let label = key.map(|key| view! { <span>{text::with_bidi_controls_shown(key)}</span>": " });
+    let label = key.map(|key| {
+        view! {
+            <span>{text::with_bidi_controls_shown(key)}</span>
+            ": "
+        }
+    });
     let Ok(branches) = serde_json::Deserializer::from_str(value.get()).deserialize_any(Branches) else {
         return (label, leaf(value.get())).into_any();
     };
@@ -72,8 +85,11 @@ fn node(key: Option<&str>, value: &RawValue, depth: usize, budget: usize) -> Any
     let (opened, branches) = (RwSignal::new(starts_open), StoredValue::new(branches));
     let share = if value.get().len() <= budget { budget } else { budget / total.max(1) };
     let page = move |range| {
-        let branch = |(key, value): &(String, Box<RawValue>)| view! { <li>{node(Some(key), value, depth + 1, share)}</li> };
-        view! { <ul>{branches.read_value().get(range).map(|page: &[_]| page.iter().map(branch).collect_view())}</ul> }.into_any()
+        let branch = |(key, value): &(String, Box<RawValue>)| {
+            view! { <li>{node(Some(key), value, depth + 1, share)}</li> }
+        };
+        let page = branches.read_value().get(range).map(|page: &[_]| page.iter().map(branch).collect_view());
+        view! { <ul>{page}</ul> }.into_any()
     };
     let toggle = move |_| {
         opened.maybe_update(|opened| !std::mem::replace(opened, true));

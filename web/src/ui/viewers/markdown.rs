@@ -170,7 +170,15 @@ impl Renderer<'_> {
         self.columns = columns.to_vec();
         let mut rows = self.children(depth).into_iter();
         let (head, body) = (rows.next(), rows.collect_view());
-        view! { <div class="framed" tabindex="0"><table><thead>{head}</thead><tbody>{body}</tbody></table></div> }.into_any()
+        view! {
+            <div class="framed" tabindex="0">
+                <table>
+                    <thead>{head}</thead>
+                    <tbody>{body}</tbody>
+                </table>
+            </div>
+        }
+        .into_any()
     }
 
     fn cell(&mut self, depth: usize) -> AnyView {
@@ -219,8 +227,12 @@ fn with_links(mut text: &str) -> AnyView {
 
 fn link(address: &str, label: Vec<AnyView>) -> AnyView {
     let Some(address) = safe_link(address).map(str::to_owned) else { return label.into_any() };
-    view! { <a href=address.clone() title=address target="_blank" rel="noopener noreferrer">{label}</a> }
-        .into_any()
+    view! {
+        <a href=address.clone() title=address target="_blank" rel="noopener noreferrer">
+            {label}
+        </a>
+    }
+    .into_any()
 }
 
 /// Fetching an image tells its host that the text was read, and its address can carry data out.
@@ -231,7 +243,8 @@ fn image_on_request(address: &str, description: String) -> AnyView {
     let wanted = RwSignal::new(false);
     ui::reactive(move || {
         if wanted.get() {
-            return view! { <img src=address.clone() alt=description.clone() referrerpolicy="no-referrer" /> }.into_any();
+            let (src, alt) = (address.clone(), description.clone());
+            return view! { <img src=src alt=alt referrerpolicy="no-referrer" /> }.into_any();
         }
         let load = move |event: leptos::ev::MouseEvent| {
             // The image may be inside a link.
@@ -240,7 +253,8 @@ fn image_on_request(address: &str, description: String) -> AnyView {
         };
         view! {
             <button type="button" class="button" title=description.clone() on:click=load>
-                {ui::icon("image")}{label.clone()}
+                {ui::icon("image")}
+                {label.clone()}
             </button>
         }
         .into_any()

@@ -46,13 +46,16 @@ pub fn table(table: Table) -> AnyView {
             .unwrap_or_else(|| format!("Column {}", column + 1));
         view! {
             <th scope="col" class=class aria-sort=direction>
-                <button type="button" on:click=turn>{ui::name(&text::shortened(&label, 80))}</button>
+                <button type="button" on:click=turn>
+                    {ui::name(&text::shortened(&label, 80))}
+                </button>
             </th>
         }
     };
     let row = move |row: &StringRecord| {
         let cell = |(column, class): (usize, &Option<&'static str>)| {
-            view! { <td class=*class>{text::shortened(row.get(column).unwrap_or_default(), MAX_CELL_CHARACTERS)}</td> }
+            let shown = text::shortened(row.get(column).unwrap_or_default(), MAX_CELL_CHARACTERS);
+            view! { <td class=*class>{shown}</td> }
         };
         view! { <tr>{classes.read_value().iter().enumerate().map(cell).collect_view()}</tr> }
     };
@@ -82,18 +85,18 @@ pub fn table(table: Table) -> AnyView {
         <div class="stack">
             {notes}
             <div class="toolbar">
-                {ui::search_box("Filter rows", words.into(), filter)}
-                <span class="muted small" role="status">{ui::reactive(summary)}</span>
-            </div>
-            {(width > MAX_COLUMNS).then(|| ui::notice(Tone::Info, cut, ()))}
-            {which_is_the_day}
+                {ui::search_box("Filter rows", words.into(), filter)} <span class="muted small" role="status">
+                    {ui::reactive(summary)}
+                </span>
+            </div> {(width > MAX_COLUMNS).then(|| ui::notice(Tone::Info, cut, ()))} {which_is_the_day}
             <div class="framed" tabindex="0">
                 <table class="data">
-                    <thead><tr>{classes.get_value().into_iter().enumerate().map(heading).collect_view()}</tr></thead>
+                    <thead>
+                        <tr>{classes.get_value().into_iter().enumerate().map(heading).collect_view()}</tr>
+                    </thead>
                     <tbody>{ui::reactive(rows)}</tbody>
                 </table>
-            </div>
-            {ui::reactive(pager)}
+            </div> {ui::reactive(pager)}
         </div>
     }
     .into_any()

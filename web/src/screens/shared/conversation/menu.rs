@@ -28,7 +28,9 @@ pub fn menu(address: Address, conversation: Memo<Option<Conversation>>, simulate
         view! {
             <form class="stack" on:submit=ui::on_submit(rename)>
                 <Field label="Title" value=title required=true prose=true />
-                <div class="row end"><button class="button primary">"Save"</button></div>
+                <div class="row end">
+                    <button class="button primary">"Save"</button>
+                </div>
             </form>
         }
         .into_any()
@@ -46,7 +48,9 @@ pub fn menu(address: Address, conversation: Memo<Option<Conversation>>, simulate
     };
     let export_choice = move || {
         view! {
-            <p class="muted">"Markdown is for reading. JSON also keeps times, states and the session's id."</p>
+            <p class="muted">
+                "Markdown is for reading. JSON also keeps times, states and the session's id."
+            </p>
             <div class="row end">
                 {ui::button("download", "Markdown", move || export("md", export::as_markdown))}
                 {ui::button("download", "JSON", move || export("json", export::as_json))}
@@ -61,7 +65,8 @@ pub fn menu(address: Address, conversation: Memo<Option<Conversation>>, simulate
             .get_untracked()
             .inspect(|conversation| Route::to(&[conversation.peer.kind.area()]).replace());
     });
-    let consequence = "It will be removed from this browser for good. Endue keeps its own record, and a run in progress goes on.";
+    let consequence = "It will be removed from this browser for good. Endue keeps its own record, and a run in \
+         progress goes on.";
     view! {
         {ui::icon_button("edit", "Rename", move || renaming.set(true))}
         {ui::icon_button("download", "Export", move || exporting.set(true))}

@@ -93,7 +93,8 @@ pub fn screen(account: Account, conversation_id: Option<&str>, options: PeerOpti
             .map(|back| ui::button("next", "Later messages", move || turn_page(back, -i32::MAX)))
     };
     let missing = move || {
-        let advice = "Conversations are kept in the browser where they were held. This one was deleted, or held elsewhere.";
+        let advice = "Conversations are kept in the browser where they were held. This one was deleted, or \
+             held elsewhere.";
         (account.threads.conversations.loaded.get() && !is_here.get())
             .then(|| ui::empty("agents", "This conversation is not here", advice))
     };
@@ -106,7 +107,14 @@ pub fn screen(account: Account, conversation_id: Option<&str>, options: PeerOpti
     let fresh = route::href(&[area, &peer_id]);
     let menu = move || {
         exists.get().then(|| view! {
-            <a class="button quiet square" href=fresh.clone() aria-label="New conversation" title="New conversation">{ui::icon("plus")}</a>
+            <a
+                class="button quiet square"
+                href=fresh.clone()
+                aria-label="New conversation"
+                title="New conversation"
+            >
+                {ui::icon("plus")}
+            </a>
             {menu::menu(delivery.thread.read_value().address().clone(), conversation, account.is_simulated())}
         })
     };
@@ -126,7 +134,9 @@ pub fn screen(account: Account, conversation_id: Option<&str>, options: PeerOpti
     view! {
         <div class="chat">
             <header class="row">
-                <a class="button quiet square" href=route::href(&[area]) aria-label="Back">{ui::icon("back")}</a>
+                <a class="button quiet square" href=route::href(&[area]) aria-label="Back">
+                    {ui::icon("back")}
+                </a>
                 <div class="lines">
                     <h1 class="clip">{ui::reactive(title)}</h1>
                     <p class="clip muted small">{ui::reactive(move || ui::name(&peer.read().name))}</p>
@@ -140,7 +150,9 @@ pub fn screen(account: Account, conversation_id: Option<&str>, options: PeerOpti
                     {ui::reactive(later)}
                 </div>
             </div>
-            <footer>{ui::reactive(signed_out)}{ui::composer(composer)}<p class="muted small">{small_print}</p></footer>
+            <footer>
+                {ui::reactive(signed_out)}{ui::composer(composer)}<p class="muted small">{small_print}</p>
+            </footer>
         </div>
     }
     .into_any()

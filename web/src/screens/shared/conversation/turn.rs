@@ -22,13 +22,13 @@ pub fn turn(account: Account, delivery: Delivery, peer: Signal<Peer>, turn: Memo
     let fresh_start = move || {
         let is_fresh_start =
             turn.read().as_ref().is_some_and(|turn| turn.is_fresh_start && !turn.is_given_back());
-        is_fresh_start.then(|| view! { <p class="muted small">"From here on, the agent does not remember the messages above."</p> })
+        is_fresh_start.then(|| ui::aside("From here on, the agent does not remember the messages above."))
     };
     view! {
         <div class="turn">
-            {ui::reactive(fresh_start)}
-            <p class="question" dir="auto">{ui::reactive(question)}</p>
-            <div class="answer">{ui::reactive(outcome)}</div>
+            {ui::reactive(fresh_start)} <p class="question" dir="auto">
+                {ui::reactive(question)}
+            </p> <div class="answer">{ui::reactive(outcome)}</div>
         </div>
     }
     .into_any()
@@ -65,9 +65,10 @@ fn answer(account: Account, question: &str, answer: Answer, asked_at: f64) -> An
         {verdict}
         {prose}
         <div class="actions">
-            {ui::quiet_button("copy", "Copy answer", move || ui::copy(&written.read_value()))}
-            {save}
-            <span class="muted small took" title=time::in_full(at)>{(at - asked_at >= 1000.0).then(|| time::duration(at - asked_at))}</span>
+            {ui::quiet_button("copy", "Copy answer", move || ui::copy(&written.read_value()))} {save}
+            <span class="muted small took" title=time::in_full(at)>
+                {(at - asked_at >= 1000.0).then(|| time::duration(at - asked_at))}
+            </span>
         </div>
     }
     .into_any()
