@@ -12,7 +12,7 @@ import { root } from "./wasm.mjs";
 
 console.error("==> Building the relay and the sandbox");
 await import("./parts/edge.mjs");
-/** @type {typeof import("../crates/edge/js/local-server.ts")} */
+/** @type {typeof import("../js/cli/local-server.ts")} */
 const local = await import(pathToFileURL(join(root, "dist/local-server.js")).href);
 
 /**

@@ -26,20 +26,20 @@ const common = {
 await build({
   ...common,
   entryPoints: {
-    cli: "crates/edge/js/cli.ts",
-    "local-server": "crates/edge/js/local-server.ts",
-    "commands/worker": "crates/edge/js/worker-command.ts",
+    cli: "js/cli/main.ts",
+    "local-server": "js/cli/local-server.ts",
+    "commands/worker": "js/cli/commands/worker.ts",
   },
   outdir: "dist",
   splitting: true,
   chunkNames: "cli-shared",
   platform: "node",
-  alias: { "#load": "./crates/edge/js/load-sandbox.ts" },
+  alias: { "#load": "./js/cli/load-sandbox.ts" },
 });
 
 const chat = await build({
   ...common,
-  entryPoints: ["crates/edge/js/chat/index.ts"],
+  entryPoints: ["js/chat/index.ts"],
   loader: { ".css": "text" },
   minify: true,
   write: false,
@@ -47,7 +47,7 @@ const chat = await build({
 
 await build({
   ...common,
-  entryPoints: ["crates/edge/js/worker.ts"],
+  entryPoints: ["js/worker/index.ts"],
   outfile: "dist/worker.js",
   external: ["./edge.wasm"],
   define: { CHAT_SCRIPT: JSON.stringify(chat.outputFiles[0]?.text) },

@@ -5,11 +5,11 @@ import { build } from "esbuild";
 import { buildWasm, root, run } from "../wasm.mjs";
 
 const ENTRIES = {
-  index: { source: "crates/js/ts/index.ts", module: "base" },
-  identity: { source: "crates/js/ts/identity.ts", module: "identity" },
-  oauth: { source: "crates/js/ts/oauth.ts", module: "oauth" },
-  relay: { source: "crates/js/ts/relay.ts", module: "relay" },
-  sandbox: { source: "crates/sandbox/js/index.ts", module: "sandbox" },
+  index: { source: "js/client/index.ts", module: "base" },
+  identity: { source: "js/client/identity.ts", module: "identity" },
+  oauth: { source: "js/client/oauth.ts", module: "oauth" },
+  relay: { source: "js/client/relay.ts", module: "relay" },
+  sandbox: { source: "js/sandbox/index.ts", module: "sandbox" },
 };
 const FLAVOURS = ["web", "node", "workerd", "inline"];
 const dist = join(root, "dist");
@@ -60,7 +60,7 @@ async function bundle(source, output, module, flavour) {
     // wasm-bindgen names a snippet once for each function that it imports.
     logOverride: { "duplicate-object-key": "silent" },
     loader: { ".wasm": "base64" },
-    alias: { "#load": `./crates/js/ts/load/${flavour}.ts` },
+    alias: { "#load": `./js/client/load/${flavour}.ts` },
     plugins: [linkTo(module)],
   });
 }
@@ -69,10 +69,10 @@ async function bundle(source, output, module, flavour) {
 function declare() {
   const types = join(dist, "types");
   rmSync(types, { recursive: true, force: true });
-  run("tsc", ["--project", "crates/js/tsconfig.json"]);
+  run("tsc", ["--project", "js/clientconfig.json"]);
   // The declarations of what only runs, and that no public type refers to.
   for (const name of ["link.d.ts", "oauth-storage.d.ts", "runner.d.ts", "per-server.d.ts", "load"]) {
-    rmSync(join(types, "esm/js/ts", name), { recursive: true });
+    rmSync(join(types, "esm/client", name), { recursive: true });
   }
   for (const file of readdirSync(join(types, "esm"), { recursive: true, encoding: "utf8" })) {
     const path = join(types, "esm", file);
@@ -83,7 +83,7 @@ function declare() {
 }
 
 await import("./sandbox.mjs");
-buildWasm("endue-js", {
+buildWasm("endue-binding", {
   base: "base",
   identity: "identity",
   oauth: "oauth",
@@ -95,7 +95,7 @@ mkdirSync(dist, { recursive: true });
 for (const module of ["base", "identity", "oauth", "relay", "sandbox", "commands"]) {
   copyFileSync(join(root, `target/wasm/${module}/index_bg.wasm`), join(dist, `${module}.wasm`));
 }
-await bundle("crates/js/ts/error.ts", "error.js", "base", "web");
+await bundle("js/client/error.ts", "error.js", "base", "web");
 for (const [name, { source, module }] of Object.entries(ENTRIES)) {
   for (const flavour of FLAVOURS) await bundle(source, `${flavour}/${name}.js`, module, flavour);
   for (const flavour of ["node", "inline"]) {
@@ -103,6 +103,6 @@ for (const [name, { source, module }] of Object.entries(ENTRIES)) {
   }
 }
 for (const command of ["types", "doctor"]) {
-  await bundle(`crates/js/ts/commands/${command}.ts`, `commands/${command}.js`, "commands", "node");
+  await bundle(`js/cli/commands/${command}.ts`, `commands/${command}.js`, "commands", "node");
 }
 declare();

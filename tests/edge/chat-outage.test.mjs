@@ -1,7 +1,7 @@
 // What <endue-chat> tells a visitor while Endue is down, slow to show a run, or has forgotten a session.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { listen } from "../../crates/edge/js/listen.ts";
+import { listen } from "../../js/cli/listen.ts";
 import { openChat } from "./chat-page.mjs";
 import { until } from "./support.mjs";
 

@@ -1,7 +1,7 @@
 // The gateway while Endue is down, slow to show a run, or has forgotten a session.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { listen } from "../../crates/edge/js/listen.ts";
+import { listen } from "../../js/cli/listen.ts";
 import { clearOfMidnight, until } from "./support.mjs";
 import { refusal, visitor } from "./visitor.mjs";
 import { GATEWAY, startWorker } from "./workerd.mjs";

@@ -23,7 +23,7 @@ const local = await startLocalServer({ skipConsent: true });
 after(() => local.close());
 const keys = local.config.sandbox;
 const project = await installed();
-await cp(join(root, "crates/edge/js/listen.ts"), join(project.folder, "listen.ts"));
+await cp(join(root, "js/cli/listen.ts"), join(project.folder, "listen.ts"));
 await project.run("esbuild", ["listen.ts", "--outfile=listen.mjs"]);
 
 async function serveRelay(t, upstreams) {

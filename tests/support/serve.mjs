@@ -1,4 +1,4 @@
-import { listen } from "../../crates/edge/js/listen.ts";
+import { listen } from "../../js/cli/listen.ts";
 
 /** Serves a function from Request to Response on a free loopback port, at `/mcp`. */
 export async function serve(handler) {

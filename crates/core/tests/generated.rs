@@ -83,7 +83,7 @@ fn typescript_types() {
         text += &comment(Some(tool.text), 1);
         text += &format!("  {}: {{ input: {}; output: {} }};\n", tool.spec.name, tool.input, tool.output);
     }
-    assert_current("crates/js/ts/endue-types.ts", &(text + "}\n"));
+    assert_current("js/client/endue-types.ts", &(text + "}\n"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The server side of the app: one function from `Request` to `Response`.
 //!
-//! Node runs [`Local`] on a person's own machine (`js/local-server.ts`), and workerd runs [`Worker`] and its
-//! Durable Objects when deployed (`js/worker.ts`). Both serve the same app through the same relay.
+//! Node runs [`Local`] on a person's own machine (`js/cli/local-server.ts`), and workerd runs [`Worker`] and its
+//! Durable Objects when deployed (`js/worker/index.ts`). Both serve the same app through the same relay.
 
 mod local;
 mod site;

@@ -18,9 +18,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = getByName)]
     pub fn object(this: &Namespace, name: &str) -> Fetcher;
 
-    /// `js/store.ts`. Its calls are synchronous, so nothing can come between a check and a write, and
+    /// `js/worker/store.ts`. Its calls are synchronous, so nothing can come between a check and a write, and
     /// Cloudflare holds back every outgoing request until the writes before it are durable.
-    #[wasm_bindgen(typescript_type = "import('../../../crates/edge/js/store.ts').Store")]
+    #[wasm_bindgen(typescript_type = "import('../../../js/worker/store.ts').Store")]
     #[derive(Clone)]
     pub type Store;
 

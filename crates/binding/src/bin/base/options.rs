@@ -3,6 +3,7 @@
 use std::convert::identity;
 use std::rc::Rc;
 
+use endue_binding::{UNDEFINED, handler, listener};
 use endue_core::endue::{Status, WaitOptions};
 use endue_core::http::web_url;
 use endue_core::json::Kind;
@@ -10,7 +11,6 @@ use endue_core::mcp::Journal;
 use endue_core::time::Rate;
 use endue_core::{CallOptions, Code, Config, Json, LocalFuture, Protocol, Result, Revision, error};
 use endue_fetch::{Callback, Fetch, JsJson};
-use endue_js::{UNDEFINED, handler, listener};
 
 use crate::credential::auth_of;
 

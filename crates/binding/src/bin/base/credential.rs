@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use endue_binding::{UNDEFINED, refusal_to_json};
 use endue_core::{
     ApiKey, Auth, Code, Credential, CredentialKind, Json, KeyHeader, LocalFuture, Refusal, Result, error,
 };
 use endue_fetch::{Callback, JsJson};
-use endue_js::{UNDEFINED, refusal_to_json};
 
 pub fn auth_of(auth: Option<JsJson>, url: &str) -> Result<Auth<JsJson>> {
     let Some(auth) = auth else { return Ok(Auth::None) };

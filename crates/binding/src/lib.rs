@@ -1,5 +1,5 @@
 //! What the package's wasm modules share: how a result, an error or an abort crosses to JavaScript.
-//! The other end is `ts/runner.ts`.
+//! The other end is `js/client/runner.ts`.
 
 use std::future::poll_fn;
 use std::pin::pin;

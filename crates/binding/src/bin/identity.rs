@@ -4,11 +4,11 @@
 
 use std::rc::Rc;
 
+use endue_binding::{UNDEFINED, run, serve_credential, thrown};
 use endue_core::identity::{self, DidSignIn, Identity, Key, PublicKey, Signer, card};
 use endue_core::json::{Bytes, Kind};
 use endue_core::{Code, Json, LocalFuture, Result, error};
 use endue_fetch::{Callback, Chunk, Fetch, JsJson};
-use endue_js::{UNDEFINED, run, serve_credential, thrown};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use zeroize::Zeroizing;

@@ -4,10 +4,10 @@
 
 use std::rc::Rc;
 
+use endue_binding::thrown;
 use endue_core::http::web_url;
 use endue_core::{Json, error};
 use endue_fetch::{Fetch, JsJson};
-use endue_js::thrown;
 use endue_relay::web::{self, Reply};
 use endue_relay::{Failure, Purpose, Upstreams, Writes};
 use wasm_bindgen::prelude::*;

@@ -3,7 +3,7 @@ import * as rust from "#wasm/edge";
 import module from "./edge.wasm";
 import { storeOver, type Storage } from "./store.ts";
 
-/** The bundle of chat/, which the build puts here. */
+/** The bundle of js/chat, which the build puts here. */
 declare const CHAT_SCRIPT: string;
 
 rust.initSync({ module });

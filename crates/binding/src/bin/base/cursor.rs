@@ -1,11 +1,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use endue_binding::{UNDEFINED, run};
 use endue_core::endue::Inbox;
 use endue_core::paging::Pages;
 use endue_core::{Json, error};
 use endue_fetch::{Fetch, JsJson};
-use endue_js::{UNDEFINED, run};
 use wasm_bindgen::prelude::*;
 
 /// A position in a list. It is empty while a step is under way, and after one has failed.

@@ -3,6 +3,7 @@
 //! Engines compile a wasm function when it is first called. Each operation is a future of its own,
 //! so that a first call does not pay for compiling the others.
 
+use endue_binding::UNDEFINED;
 use endue_core::endue::results::Turn;
 use endue_core::endue::{self, Endue, Untyped, tools};
 use endue_core::exayard::Exayard;
@@ -10,7 +11,6 @@ use endue_core::json::ToJson;
 use endue_core::mcp::{List, ToolResult};
 use endue_core::{CallOptions, Client, Effect, Json, LocalFuture, Result, error};
 use endue_fetch::{Fetch, JsJson};
-use endue_js::UNDEFINED;
 
 use crate::options::wait_options;
 

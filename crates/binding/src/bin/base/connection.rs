@@ -1,9 +1,9 @@
+use endue_binding::{run, thrown};
 use endue_core::endue::{self, Endue, Untyped};
 use endue_core::exayard::{self, Exayard};
 use endue_core::json::Kind;
 use endue_core::{Client, Json, Result, error};
 use endue_fetch::{Fetch, JsJson};
-use endue_js::{run, thrown};
 use wasm_bindgen::prelude::*;
 
 use crate::cursor::Cursor;

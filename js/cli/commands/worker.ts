@@ -2,7 +2,7 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { UsageError } from "./settings.ts";
+import { UsageError } from "../settings.ts";
 
 const BUILT = ["worker.js", "edge.wasm", "app"];
 const SETTINGS = "wrangler.jsonc";

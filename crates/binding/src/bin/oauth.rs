@@ -4,10 +4,10 @@
 
 use std::rc::Rc;
 
+use endue_binding::{UNDEFINED, handler, run, serve_credential, thrown};
 use endue_core::oauth::{Grant, OAuth, OAuthConfig};
 use endue_core::{Json, error};
 use endue_fetch::{Fetch, JsJson, JsStorage};
-use endue_js::{UNDEFINED, handler, run, serve_credential, thrown};
 use wasm_bindgen::prelude::*;
 
 /// What one `oauth()` brings to every server.

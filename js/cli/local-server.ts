@@ -2,7 +2,7 @@
 import { randomInt } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import init, { Local } from "#wasm/edge";
-import { demoIdentity, sandbox, type Sandbox, type SandboxOptions } from "../../sandbox/js/index.ts";
+import { demoIdentity, sandbox, type Sandbox, type SandboxOptions } from "../sandbox/index.ts";
 import { assetsIn } from "./assets.ts";
 import { listen, type Listener } from "./listen.ts";
 
