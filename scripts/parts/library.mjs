@@ -69,7 +69,7 @@ async function bundle(source, output, module, flavour) {
 function declare() {
   const types = join(dist, "types");
   rmSync(types, { recursive: true, force: true });
-  run("tsc", ["--project", "js/clientconfig.json"]);
+  run("tsc", ["--project", "js/tsconfig.json"]);
   // The declarations of what only runs, and that no public type refers to.
   for (const name of ["link.d.ts", "oauth-storage.d.ts", "runner.d.ts", "per-server.d.ts", "load"]) {
     rmSync(join(types, "esm/client", name), { recursive: true });
