@@ -13,10 +13,10 @@ impl<J: Json> Schema<J> {
         let mut walk = Walk {
             schema: self,
             issues: Vec::new(),
-            trying: false,
+            on_mismatch: OnMismatch::Report,
             steps: 0,
             depth: 0,
-            patterns: Patterns::new(self.trusted),
+            patterns: Patterns::new(self.author),
         };
         walk.node(0, value, &Path::Root, &mut Evaluated::default());
         if walk.steps > MAX_STEPS {
@@ -58,11 +58,18 @@ impl<J> Default for Evaluated<'_, J> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum OnMismatch {
+    /// Record an issue, and look for more.
+    Report,
+    /// Only say that the value does not fit. Within an alternative, a mismatch is not yet an issue.
+    Stop,
+}
+
 struct Walk<'a, J> {
     schema: &'a Schema<J>,
     issues: Vec<Issue>,
-    /// Within an alternative, where a mismatch is not yet an issue.
-    trying: bool,
+    on_mismatch: OnMismatch,
     steps: u32,
     depth: usize,
     patterns: Patterns,
@@ -85,10 +92,10 @@ impl<'a, J: Json> Walk<'a, J> {
                     true
                 }
                 Keyword::Then | Keyword::Else if condition != Some(rule.keyword == Keyword::Then) => true,
-                keyword if keyword < Keyword::Required => self.assertion(rule, value, kind, path),
+                keyword if keyword.is_assertion() => self.assertion(rule, value, kind, path),
                 _ => self.applicator(rule, value, kind, path, &mut evaluated),
             };
-            if !fits && (self.trying || rule.keyword == Keyword::Type) {
+            if !fits && (self.on_mismatch == OnMismatch::Stop || rule.keyword == Keyword::Type) {
                 break;
             }
         }
@@ -100,21 +107,21 @@ impl<'a, J: Json> Walk<'a, J> {
         fits
     }
 
-    fn inner(&mut self, node: usize, value: &J, path: &Path<J>) -> bool {
+    fn part(&mut self, node: usize, value: &J, path: &Path<J>) -> bool {
         self.node(node, value, path, &mut Evaluated::default())
     }
 
     fn count_fitting(&mut self, rule: &Rule<J>, value: &J, evaluated: &mut Evaluated<'a, J>) -> usize {
-        let was_trying = std::mem::replace(&mut self.trying, true);
+        let outside = std::mem::replace(&mut self.on_mismatch, OnMismatch::Stop);
         let count =
             rule.children.iter().filter(|(_, node)| self.node(*node, value, &Path::Root, evaluated)).count();
-        self.trying = was_trying;
+        self.on_mismatch = outside;
         count
     }
 
     /// Records an issue, with `{}` in the message standing for `detail`. Always false.
     fn report(&mut self, path: &Path<J>, message: &str, detail: &J) -> bool {
-        if !self.trying && self.issues.len() < MAX_ISSUES {
+        if self.on_mismatch == OnMismatch::Report && self.issues.len() < MAX_ISSUES {
             self.issues.push(Issue {
                 path: path.text(),
                 message: J::string(message).replace("{}", &detail.to_plain_text()).to_plain_text(),
@@ -126,7 +133,7 @@ impl<'a, J: Json> Walk<'a, J> {
     /// A rule about the value itself.
     fn assertion(&mut self, rule: &Rule<J>, value: &J, kind: Kind, path: &Path<J>) -> bool {
         use Keyword::*;
-        let (argument, limit) = (&rule.argument, rule.number);
+        let (argument, limit) = (&rule.argument, rule.limit);
         let number = || value.to_f64().unwrap_or(f64::NAN);
         let size = || match kind {
             Kind::String => value.to_text().map_or(0, |text| text.chars().count()),
@@ -136,10 +143,7 @@ impl<'a, J: Json> Walk<'a, J> {
         let (fits, message) = match (rule.keyword, kind) {
             (Never, _) => (false, "is not allowed"),
             (Unusable, _) => (false, "cannot be checked against the schema, because {}"),
-            (Type, _) => {
-                let allows = |bit: u8| (limit as u8) >> bit & 1 == 1;
-                (allows(kind as u8) || (allows(6) && number().fract() == 0.0), "must be of type {}")
-            }
+            (Type, _) => (rule.types.allow(value, kind), "must be of type {}"),
             (Enum, _) => (argument.items().any(|allowed| equal(&allowed, value, 0)), "must be one of {}"),
             (Const, _) => (equal(argument, value, 0), "must be {}"),
             (Minimum, Kind::Number) => (number() >= limit, "must be at least {}"),
@@ -220,7 +224,7 @@ impl<'a, J: Json> Walk<'a, J> {
                     let path = &Path::Member(path, name);
                     fits &= match (value.entry(name), rule.keyword) {
                         (None, Required) => self.report(path, "is required", name),
-                        (Some(member), Properties) => self.inner(*node, &member, path),
+                        (Some(member), Properties) => self.part(*node, &member, path),
                         _ => true,
                     };
                 }
@@ -246,7 +250,7 @@ impl<'a, J: Json> Walk<'a, J> {
                             _ => value.entry(&name),
                         };
                         fits &= subject
-                            .is_none_or(|subject| self.inner(*node, &subject, &Path::Member(path, &name)));
+                            .is_none_or(|subject| self.part(*node, &subject, &Path::Member(path, &name)));
                     }
                 }
                 evaluated.members.push(rule);
@@ -255,7 +259,7 @@ impl<'a, J: Json> Walk<'a, J> {
                 for index in evaluated.elements..value.count() {
                     let child = rule.children.get(if rule.keyword == PrefixItems { index } else { 0 });
                     let Some(((_, node), element)) = child.zip(value.at(index)) else { break };
-                    fits &= self.inner(*node, &element, &Path::Element(path, index));
+                    fits &= self.part(*node, &element, &Path::Element(path, index));
                     evaluated.elements = index + 1;
                 }
             }

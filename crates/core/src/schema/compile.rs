@@ -1,4 +1,6 @@
+use super::patterns::Author;
 use super::resolve;
+use super::types::AllowedTypes;
 use crate::Json;
 use crate::json::Kind;
 
@@ -48,6 +50,13 @@ pub(super) enum Keyword {
     UnevaluatedItems,
 }
 
+impl Keyword {
+    /// Whether it is about the value itself. The others apply to its parts, or apply other schemas to it.
+    pub fn is_assertion(self) -> bool {
+        (Self::Never..=Self::MaxProperties).contains(&self)
+    }
+}
+
 const KEYWORDS: [(&str, Keyword); 38] = [
     ("type", Keyword::Type),
     ("enum", Keyword::Enum),
@@ -89,22 +98,28 @@ const KEYWORDS: [(&str, Keyword); 38] = [
     ("unevaluatedItems", Keyword::UnevaluatedItems),
 ];
 
-/// In the order of [`Kind`], with `integer` last. A `type` rule holds a bit for each.
-pub(super) const TYPES: [&str; 7] = ["null", "boolean", "number", "string", "array", "object", "integer"];
-
 pub(super) struct Rule<J> {
     pub keyword: Keyword,
     pub argument: J,
-    pub number: f64,
+    /// The argument as a number, for the keywords that set a limit.
+    pub limit: f64,
+    /// The argument of `type`.
+    pub types: AllowedTypes,
     /// The subschemas, by name where they have one, as indices of nodes.
     pub children: Vec<(J, usize)>,
+}
+
+impl<J: Json> Rule<J> {
+    fn new(keyword: Keyword, argument: J) -> Self {
+        let limit = argument.to_f64().unwrap_or(0.0);
+        Self { keyword, argument, limit, types: AllowedTypes::default(), children: Vec::new() }
+    }
 }
 
 /// A compiled schema.
 pub struct Schema<J> {
     pub(super) nodes: Vec<Vec<Rule<J>>>,
-    /// Whether its patterns are known to run quickly.
-    pub(super) trusted: bool,
+    pub(super) author: Author,
     root: J,
     /// The node of each reference that has been followed.
     references: J,
@@ -114,7 +129,7 @@ impl<J: Json> Schema<J> {
     /// Compiles `schema`. A part that cannot be understood fails the values that reach it.
     pub fn new(schema: &J) -> Self {
         let mut compiled =
-            Self { nodes: Vec::new(), trusted: false, root: schema.clone(), references: J::object() };
+            Self { nodes: Vec::new(), author: Author::Server, root: schema.clone(), references: J::object() };
         match schema
             .field("$schema")
             .filter(|dialect| dialect.matches("2020-12|2019-09|draft-0[67]") != Some(true))
@@ -127,7 +142,7 @@ impl<J: Json> Schema<J> {
 
     /// Compiles one of our own schemas.
     pub(crate) fn trusted(schema: &J) -> Self {
-        Self { trusted: true, ..Self::new(schema) }
+        Self { author: Author::ThisCrate, ..Self::new(schema) }
     }
 
     fn node(&mut self, schema: &J, depth: usize) -> usize {
@@ -137,7 +152,7 @@ impl<J: Json> Schema<J> {
         if depth > MAX_DEPTH {
             rules.push(unusable("it is nested too deeply"));
         } else if schema.to_bool() == Some(false) {
-            rules.push(Rule { keyword: Keyword::Never, ..unusable("") });
+            rules.push(Rule::new(Keyword::Never, J::string("")));
         } else {
             for name in schema.keys().items() {
                 if let Some(rule) = self.rule(schema, &name, depth + 1) {
@@ -160,15 +175,10 @@ impl<J: Json> Schema<J> {
             Items if name != "items" && schema.field("items")?.kind() != Kind::Array => return None,
             keyword => keyword,
         };
-        let mut rule =
-            Rule { keyword, number: argument.to_f64().unwrap_or(0.0), argument, children: Vec::new() };
+        let mut rule = Rule::new(keyword, argument);
         let argument = &rule.argument;
         match keyword {
-            Type => {
-                let names = argument.stringify()?;
-                rule.number =
-                    TYPES.iter().rfold(0, |bits, name| bits << 1 | u8::from(names.contains(name))).into();
-            }
+            Type => rule.types = AllowedTypes::named_in(argument)?,
             Required => rule.children.extend(argument.items().map(|name| (name, 0))),
             Ref => match self.reference(argument, depth) {
                 Some(node) => rule.children.push((J::null(), node)),
@@ -185,8 +195,8 @@ impl<J: Json> Schema<J> {
             PrefixItems | AllOf | AnyOf | OneOf => {
                 rule.children.extend(argument.items().map(|inner| (J::null(), self.node(&inner, depth))));
             }
-            _ if keyword >= PropertyNames => rule.children.push((schema.clone(), self.node(argument, depth))),
-            _ => {}
+            _ if keyword.is_assertion() => {}
+            _ => rule.children.push((schema.clone(), self.node(argument, depth))),
         }
         Some(rule)
     }
@@ -202,5 +212,5 @@ impl<J: Json> Schema<J> {
 }
 
 fn unusable<J: Json>(reason: &str) -> Rule<J> {
-    Rule { keyword: Keyword::Unusable, argument: J::string(reason), number: 0.0, children: Vec::new() }
+    Rule::new(Keyword::Unusable, J::string(reason))
 }

@@ -6,6 +6,7 @@
 mod check;
 mod compile;
 mod patterns;
+mod types;
 pub mod typescript;
 
 pub use compile::Schema;

@@ -10,14 +10,21 @@ const MAX_TEXT_BYTES: usize = 256;
 /// The sum of the squares of the texts' lengths.
 const BUDGET: usize = 4_000_000;
 
+/// Who wrote a schema, which says whether its patterns are known to run quickly.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    ThisCrate,
+    Server,
+}
+
 pub(super) struct Patterns {
     /// `None` for a schema of our own.
     budget: Option<Cell<usize>>,
 }
 
 impl Patterns {
-    pub fn new(trusted: bool) -> Self {
-        Self { budget: (!trusted).then(|| Cell::new(BUDGET)) }
+    pub fn new(author: Author) -> Self {
+        Self { budget: (author == Author::Server).then(|| Cell::new(BUDGET)) }
     }
 
     /// Whether `text` matches, or `None` if that is not known.
