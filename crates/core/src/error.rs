@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use crate::json::ToJson;
-use crate::{Json, Millis};
+use crate::{Json, Millis, Reach};
 
 /// The result of anything that this crate does.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -90,6 +90,8 @@ pub struct Details {
     pub message: String,
     /// Whether a write may have run. Sending it again could do it twice.
     pub outcome_unknown: bool,
+    /// How far the request got, whether or not it was a write.
+    pub reach: Reach,
     /// The HTTP status.
     pub status: Option<u16>,
     /// The JSON-RPC error code.
@@ -116,6 +118,7 @@ impl Error {
             code,
             message: message.into(),
             outcome_unknown: false,
+            reach: Reach::NotSent,
             status: None,
             rpc_code: None,
             retry_after_ms: None,
@@ -139,19 +142,6 @@ impl Error {
         self.message.push_str(joint);
         self.message.push_str(sentence);
         self
-    }
-
-    /// Marks the request as one that the server may have acted on.
-    #[must_use]
-    pub fn may_have_run(mut self) -> Self {
-        self.outcome_unknown = true;
-        self
-    }
-
-    /// Like [`may_have_run`](Self::may_have_run), and says so in the message.
-    pub(crate) fn with_unknown_outcome(self) -> Self {
-        self.may_have_run()
-            .advise("The outcome is unknown: it may have run, so check before you send it again.")
     }
 
     /// Attaches what the server sent.

@@ -3,7 +3,7 @@
 use crate::host::{Request, Response};
 use crate::json::Bytes;
 use crate::time::{format_duration, within};
-use crate::{Code, Error, Host, Json, Millis, Result, error};
+use crate::{Code, Error, Host, Json, Millis, Reach, Result, error};
 
 const MAX_ERROR_BYTES: usize = 64 * 1024;
 const MAX_DOCUMENT_BYTES: usize = 1024 * 1024;
@@ -58,12 +58,6 @@ pub(crate) fn challenge_parameter(header: &str, scheme: &str, name: &str) -> Opt
 
 pub(crate) fn is_success(status: u16) -> bool {
     (200..300).contains(&status)
-}
-
-/// Whether a status says that the request was turned away before anything ran. A timeout (408), a
-/// failed dependency (424) and the codes that proxies make up (499) say no such thing.
-pub(crate) fn is_refusal(status: u16) -> bool {
-    matches!(status, 400..=407 | 409..=417 | 421..=423 | 425 | 426 | 428 | 429 | 431 | 451)
 }
 
 /// Whole or fractional seconds, rounded up.
@@ -163,7 +157,7 @@ pub(crate) fn status_error<J: Json>(status: u16, body: &J) -> Error {
     let mut error = Error::formatted(code, format_args!("The server answered HTTP {status}{colon}{said}"));
     error.status = Some(status);
     error.rpc_code = rpc_code.map(|code| code as i32);
-    error.outcome_unknown = !is_refusal(status);
+    error.reach = Reach::of_status(status);
     let result = if rpc_code.is_some() { rpc.and_then(|rpc| rpc.field("data")) } else { document };
     error.result = result.map(|result| result.to_json_text());
     error
@@ -193,8 +187,8 @@ impl<H: Host> Fetched<H> {
                 format_duration(DOCUMENT_TIMEOUT)
             )
         };
-        // Whatever became of this exchange, the caller's own request has not been sent.
-        within(host, DOCUMENT_TIMEOUT, exchange, on_timeout).await.map_err(Self::harmless)
+
+        within(host, DOCUMENT_TIMEOUT, exchange, on_timeout).await
     }
 
     /// The JSON object at `url`.
@@ -222,14 +216,9 @@ impl<H: Host> Fetched<H> {
     pub fn document(&self) -> Result<H::Json> {
         let status = self.response.status();
         if !is_success(status) {
-            return Err(Self::harmless(status_error(status, &self.body)));
+            return Err(status_error(status, &self.body));
         }
         let document = self.body.parse().filter(|document| document.kind() == crate::json::Kind::Object);
         document.ok_or_else(|| error!(InvalidResponse, "The reply is not a JSON object."))
-    }
-
-    fn harmless(mut error: Error) -> Error {
-        error.outcome_unknown = false;
-        error
     }
 }

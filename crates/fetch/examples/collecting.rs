@@ -4,7 +4,7 @@
 #![cfg_attr(target_arch = "wasm32", no_main)]
 
 use endue_core::host::{Collected, Request, Response};
-use endue_core::{Error, Host, Json};
+use endue_core::{Effect, Error, Host, Json};
 use endue_fetch::{Callback, Fetch, FetchResponse, JsJson};
 use wasm_bindgen::prelude::*;
 
@@ -17,7 +17,7 @@ pub fn send(order: JsValue) {
             Request { method: "POST", url, headers, body: None, is_write: false, write_id: Some(id) };
         match host.send(&request).await {
             Ok(response) => describe_reply(response).await,
-            Err(error) => describe_error("failure", &error),
+            Err(error) => describe_error("failure", error, Effect::Write),
         }
     });
 }
@@ -28,8 +28,8 @@ pub fn collect(order: JsValue) {
     report(order, async |host, id, _| match host.collect(&id).await {
         Ok(Collected::Nothing) => "nothing".into(),
         Ok(Collected::Reply(response)) => describe_reply(response).await,
-        Ok(Collected::Failure(error)) => describe_error("failure", &error),
-        Err(error) => describe_error("not asked", &error),
+        Ok(Collected::Failure(error)) => describe_error("failure", error, Effect::Write),
+        Err(error) => describe_error("not asked", error, Effect::Read),
     });
 }
 
@@ -53,7 +53,8 @@ async fn describe_reply(mut response: FetchResponse) -> String {
     format!("{} {}", response.status(), JsJson::from_utf8(start.as_slice()).to_plain_text())
 }
 
-fn describe_error(kind: &str, error: &Error) -> String {
+fn describe_error(kind: &str, error: Error, effect: Effect) -> String {
+    let error = error.decide_outcome(effect);
     format!("{kind}, {}", if error.outcome_unknown { "may have run" } else { "did not run" })
 }
 

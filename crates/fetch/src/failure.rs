@@ -1,7 +1,7 @@
 //! What a rejected `fetch` says about its request.
 
 use endue_core::http::origin;
-use endue_core::{Error, Json, error};
+use endue_core::{Error, Json, Reach, error};
 use wasm_bindgen::JsValue;
 
 use crate::{JsJson, io, runtime_resends};
@@ -12,15 +12,15 @@ const NEVER_CONNECTED: &str = concat!(
     r"WRONG_VERSION_NUMBER|UNABLE_TO_VERIFY_LEAF_SIGNATURE|\(\w*CERT\w*\)"
 );
 
-/// The error for what `fetch` threw on its way to `url`. Its outcome is unknown unless the request
-/// surely never left.
+/// The error for what `fetch` threw on its way to `url`. It says that the request may have run,
+/// unless that surely never left.
 pub fn connection_failure(thrown: &JsValue, url: &str, was_streamed: bool) -> Error {
     let server = if url.starts_with('/') { "the relay" } else { origin(url) };
     // The query may hold a key, and some runtimes quote the whole URL.
     let reason = JsJson::string(&io::describe(thrown)).replace(url, origin(url));
-    let mut error = error!(Network, "The connection to {server} failed: {}.", reason.to_plain_text());
+    let error = error!(Network, "The connection to {server} failed: {}.", reason.to_plain_text());
     // The connection that could not be made may have been for the runtime's own second try.
     let may_be_resend = !was_streamed && runtime_resends();
-    error.outcome_unknown = may_be_resend || reason.matches(NEVER_CONNECTED) != Some(true);
-    error
+    let never_left = !may_be_resend && reason.matches(NEVER_CONNECTED) == Some(true);
+    error.with_reach(if never_left { Reach::NotSent } else { Reach::MayHaveRun })
 }

@@ -1,7 +1,7 @@
 //! Reaching servers through a relay on the page's own origin. `docs/relay.md` is its contract.
 
 use endue_core::host::{Collected, Request, Response, random_id};
-use endue_core::{Code, Error, Host, Json, Result, error};
+use endue_core::{Code, Error, Host, Json, Reach, Result, error};
 
 use crate::offline::mention_offline;
 use crate::{Fetch, FetchResponse, JsJson};
@@ -28,29 +28,22 @@ impl Fetch {
 
     pub(crate) async fn collect_from_relay(&self, write_id: &str) -> Result<Collected<FetchResponse>> {
         let Some(relay) = self.relay() else { return Ok(Collected::Nothing) };
-        let collecting = async {
-            let response =
-                self.ask_relay(&relay, "relay-collect", write_id).await.map_err(mention_offline)?;
-            match response.header("relay-held").as_deref() {
-                Some("outcome") => Ok(response_or_relay_error(response)
-                    .await?
-                    .map_or_else(Collected::Failure, Collected::Reply)),
-                Some("nothing") => {
-                    response.release();
-                    Ok(Collected::Nothing)
-                }
-                _ => Err(error!(
-                    Network,
-                    "The relay could not be asked for the reply (HTTP {}).",
-                    response.status()
-                )),
+
+        let response = self.ask_relay(&relay, "relay-collect", write_id).await.map_err(mention_offline)?;
+        match response.header("relay-held").as_deref() {
+            Some("outcome") => {
+                Ok(response_or_relay_error(response).await?.map_or_else(Collected::Failure, Collected::Reply))
             }
-        };
-        collecting.await.map_err(|mut error: Error| {
-            // Collecting runs nothing, however it ends.
-            error.outcome_unknown = false;
-            error
-        })
+            Some("nothing") => {
+                response.release();
+                Ok(Collected::Nothing)
+            }
+            _ => Err(error!(
+                Network,
+                "The relay could not be asked for the reply (HTTP {}).",
+                response.status()
+            )),
+        }
     }
 
     pub(crate) fn release_at_relay(&self, write_id: &str) {
@@ -73,7 +66,6 @@ pub(crate) async fn response_or_relay_error(mut response: FetchResponse) -> Resu
     let Some(kind) = response.header("relay-error") else { return Ok(Ok(response)) };
     let explanation = JsJson::from_utf8(response.chunk().await?.as_slice()).to_plain_text();
     let code = if response.status() >= 500 { Code::Network } else { Code::InvalidInput };
-    let mut error = Error::new(code, explanation.trim());
-    error.outcome_unknown = kind != "refused";
-    Ok(Err(error))
+    let reach = if kind == "refused" { Reach::Refused } else { Reach::MayHaveRun };
+    Ok(Err(Error::new(code, explanation.trim()).with_reach(reach)))
 }

@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 
 use endue_core::host::{Request, Response};
 use endue_core::http::origin;
-use endue_core::{Host, Json, Millis, Result, error};
+use endue_core::{Host, Json, Millis, Reach, Result, error};
 
 use crate::host::is_write;
 use crate::{Fetch, FetchResponse, JsJson, io};
@@ -111,12 +111,11 @@ impl Fetch {
         streams.pinging_until.set(self.now() + PING_TIMEOUT);
         let outcome = self.try_streaming(&ping, Some(true)).await;
         streams.pinging_until.set(0);
-        let mut error = match outcome {
+        let error = match outcome {
             Ok(_) if streams.of(write).is_some() => return Ok(()),
             Ok(response) => error!(Network, "The server answered a ping with HTTP {}.", response.status()),
             Err(error) => error,
         };
-        error.outcome_unknown = false;
-        Err(error.advise("The request was not sent."))
+        Err(error.with_reach(Reach::NotSent).advise("The request was not sent."))
     }
 }

@@ -138,7 +138,7 @@ impl Call {
     fn explain(&self, error: &JsValue, as_stream: bool) -> Failure {
         let origin = self.target.origin();
         let failure = endue_fetch::connection_failure(error, &self.target.href(), as_stream);
-        if !failure.outcome_unknown {
+        if failure.reach == endue_core::Reach::NotSent {
             let advice = format!("{origin} could not be reached. Check the URL and the network.");
             Failure::refused(502, format!("{advice} {}", failure.message))
         } else {

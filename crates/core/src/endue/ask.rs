@@ -36,7 +36,7 @@ impl<H: Host> Endue<H> {
         let Some(session_id) = turn.session_id().or_else(|| question.text("session_id")) else {
             let error =
                 error!(InvalidResponse, "The run has begun, but Endue gave no session_id to follow it by.");
-            return Err(error.may_have_run().with_result(&turn.0));
+            return Err(error.may_have_run().decide_outcome(InvokeAgent::SPEC.effect).with_result(&turn.0));
         };
         let elapsed = host.now().saturating_sub(started);
         let outcome = self
@@ -46,6 +46,7 @@ impl<H: Host> Endue<H> {
             error.session_id = Some(session_id);
             error
                 .may_have_run()
+                .decide_outcome(InvokeAgent::SPEC.effect)
                 .advise("The run has begun, so do not ask again: its answer will appear in its session.")
         })
     }
@@ -76,7 +77,10 @@ impl<H: Host> Endue<H> {
         // The call's own timer stands still while it waits for a rate limit.
         within(self.client.host(), timeout, invoked, || {
             let mut error = match tracker.has_left.get() {
-                true => wait_timed_out(timeout).with_unknown_outcome(),
+                true => wait_timed_out(timeout)
+                    .may_have_run()
+                    .decide_outcome(InvokeAgent::SPEC.effect)
+                    .warn_if_outcome_unknown(),
                 false => wait_timed_out(timeout).advise("The question was not sent."),
             };
             error.session_id = session_id;

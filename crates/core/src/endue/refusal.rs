@@ -1,8 +1,8 @@
 //! Telling Endue's refusals from its other failures, and adding what its rules say about them.
 
 use super::{Access, Spec};
-use crate::http::is_refusal;
-use crate::{Code, CredentialKind, Effect, Error, Json};
+
+use crate::{Code, CredentialKind, Error, Json, Reach};
 
 /// The codes of Endue's REST contract that turn a request away, and the statuses that they stand for.
 const REFUSAL_CODES: [(&str, u16); 8] = [
@@ -27,7 +27,7 @@ const SOUNDS_LIKE_A_LIMIT: &str =
 /// Further on, a "429" or a "forbidden" may be about something that the agent met during its run.
 pub(super) fn refusal_status<J: Json>(error: &Error) -> Option<u16> {
     if error.code != Code::Tool {
-        return error.status.filter(|status| is_refusal(*status));
+        return error.status.filter(|status| Reach::of_status(*status) == Reach::Refused);
     }
     let result = J::string(error.result.as_deref()?).parse()?;
     let text = result.field("content").and_then(|content| content.at(0)?.field("text"));
@@ -39,7 +39,7 @@ pub(super) fn refusal_status<J: Json>(error: &Error) -> Option<u16> {
     }
     let first_word = said.split([' ', ':']).next()?;
     let named = REFUSAL_CODES.iter().find(|(code, _)| *code == first_word).map(|(_, status)| *status);
-    named.or(first_word.parse().ok()).filter(|status| is_refusal(*status))
+    named.or(first_word.parse().ok()).filter(|status| Reach::of_status(*status) == Reach::Refused)
 }
 
 /// Whether a read failed for want of what it names. Nothing has run, so loose words will do.
@@ -57,8 +57,9 @@ pub(super) fn explain<J: Json>(
     let status = refusal_status::<J>(&error);
     error.session_id = arguments.text("session_id");
 
-    if error.code == Code::Tool && spec.effect != Effect::Read && status.is_none() {
-        error = error.with_unknown_outcome();
+    if error.code == Code::Tool {
+        let reach = status.map_or(Reach::MayHaveRun, Reach::of_status);
+        error = error.with_reach(reach).decide_outcome(spec.effect).warn_if_outcome_unknown();
     }
     if error.outcome_unknown {
         return match spec.idempotency_key.and_then(|name| Some((name, arguments.text(name)?))) {

@@ -8,7 +8,7 @@ use crate::auth::is_token;
 use crate::host::{Request, Response};
 use crate::http::{is_success, limit_reset};
 use crate::time::Permit;
-use crate::{Auth, CredentialKind, Host, Json, KeyHeader, LocalFuture, Millis, Result, error};
+use crate::{Auth, CredentialKind, Host, Json, KeyHeader, LocalFuture, Millis, Reach, Result, error};
 
 impl<H: Host> Client<H> {
     /// Returns a response with a 2xx status.
@@ -27,7 +27,8 @@ impl<H: Host> Client<H> {
                 let token = self.token(call).await?;
                 if let Some(journal) = call.journal {
                     call.timer.stop();
-                    request.write_id = journal.sending().await?;
+                    request.write_id =
+                        journal.sending().await.map_err(|error| error.with_reach(Reach::NotSent))?;
                 }
                 let now = self.shared.host.now();
                 permits.into_iter().flatten().for_each(|permit| permit.spend(now));

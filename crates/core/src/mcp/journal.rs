@@ -40,8 +40,10 @@ impl<H: Host> Client<H> {
             })
         };
         let outcome = self.unless_closed(self.timed(&call, collecting)).await?;
-        let read = |result| ToolResult::read(name, result);
-        Ok(outcome.map(|outcome| outcome.and_then(read).map_err(|error| self.redacted(error))))
+        let read = |reply: Result<H::Json>| {
+            ToolResult::read(name, reply.map_err(|error| error.decide_outcome(call.effect))?)
+        };
+        Ok(outcome.map(|reply| read(reply).map_err(|error| self.redacted(error))))
     }
 
     /// A body that breaks off is no outcome of the call: the relay can be asked for it again. A

@@ -3,9 +3,9 @@
 
 use super::{Call, Client};
 use crate::host::{Request, Response};
-use crate::http::{failure, is_refusal, limit_reset, origin, retry_after, web_url};
+use crate::http::{failure, limit_reset, origin, retry_after, web_url};
 use crate::time::format_duration;
-use crate::{Auth, Code, CredentialKind, Error, Host, LocalFuture, Millis, Refusal, Result, error};
+use crate::{Auth, Code, CredentialKind, Error, Host, LocalFuture, Millis, Reach, Refusal, Result, error};
 
 const MAX_REDIRECTS: u32 = 5;
 const MAX_REFUSALS: u32 = 3;
@@ -34,14 +34,14 @@ impl<H: Host> Client<H> {
         Box::pin(async move {
             let status = response.status();
             // A body that never ends must not hide that the status leaves the outcome open.
-            call.in_flight.set(status >= 400 && !is_refusal(status));
+            call.in_flight.set(status >= 400 && Reach::of_status(status) == Reach::MayHaveRun);
             if status == 0 || (300..400).contains(&status) {
                 so_far.redirects += 1;
                 request.url = self.redirect(&request.url, &response, so_far.redirects)?;
                 return Ok(());
             }
             if let Some(journal) = call.journal.filter(|_| matches!(status, 401 | 429)) {
-                journal.turned_away().await?;
+                journal.turned_away().await.map_err(|error| error.with_reach(Reach::Refused))?;
             }
             let challenge = response.header("www-authenticate");
             let limit_wait = (status == 429).then(|| self.limit_wait(call, &response, so_far.rate_limits));
@@ -92,7 +92,8 @@ impl<H: Host> Client<H> {
             _ => error!(Http, "The server answered with a redirect that cannot be followed."),
         };
         error.status = (status != 0).then_some(status);
-        error.outcome_unknown = !keeps_request;
+        // The other redirects can mean "done, now look here".
+        error.reach = if keeps_request { Reach::Refused } else { Reach::MayHaveRun };
         Err(error.advise("Connect to the final URL instead, if you trust it."))
     }
 
@@ -142,5 +143,6 @@ pub(super) fn failed_sign_in(mut error: Error) -> Error {
         error.code = Code::Unauthorized;
         error.status = None;
     }
-    error
+    // However far the sign-in's request got, the call's own is not with the server.
+    error.with_reach(Reach::NotSent)
 }

@@ -8,7 +8,7 @@ use super::{Call, Client, Effect};
 use crate::host::Response;
 use crate::http::{quote, read_text};
 use crate::json::Kind;
-use crate::{Code, Error, Host, Json, LocalFuture, Millis, Result, error};
+use crate::{Code, Error, Host, Json, LocalFuture, Millis, Reach, Result, error};
 
 const DEFAULT_RECONNECT_DELAY: Millis = 1_000;
 const MAX_FRUITLESS_RECONNECTS: u32 = 3;
@@ -181,7 +181,6 @@ fn result_of<J: Json>(reply: &J) -> Result<J> {
         Error::formatted(Code::Rpc, format_args!("The server answered with error {code}: {said}"));
     error.rpc_code = Some(code);
     error.result = failure.field("data").map(|data| data.to_json_text());
-    // Only these codes say that the request was turned away before anything ran.
-    error.outcome_unknown = !matches!(code, -32700 | -32602..=-32600 | -32002 | -32022..=-32020 | -32042);
+    error.reach = Reach::of_rpc_code(code);
     Err(error)
 }

@@ -9,7 +9,7 @@ use super::mirrored_headers::standard_headers;
 use super::session::Session;
 use super::{Call, CallOptions, Client, Effect};
 use crate::host::Response;
-use crate::{Code, Error, Host, Json, LocalFuture, Millis, Result, error};
+use crate::{Code, Error, Host, Json, LocalFuture, Millis, Reach, Result, error};
 
 /// The pause before each repeat after a transient fault.
 const REPEAT_DELAYS: [Millis; 2] = [200, 800];
@@ -50,10 +50,9 @@ impl<H: Host> Client<H> {
                     None | Some("complete") => return Ok(result),
                     Some("input_required") => {}
                     Some(other) => {
-                        let mut error =
+                        let error =
                             error!(InvalidResponse, "The result has the unknown resultType \"{other}\".");
-                        error.outcome_unknown = call.effect != Effect::Read;
-                        return Err(error.with_result(&result));
+                        return Err(error.with_result(&result).may_have_run().decide_outcome(call.effect));
                     }
                 }
                 round = params.members().with_some("requestState", result.field("requestState"));
@@ -88,8 +87,8 @@ impl<H: Host> Client<H> {
         Box::pin(async move {
             let mut delays = REPEAT_DELAYS.into_iter();
             let mut may_renew = matches!(choice, SessionChoice::Current);
-            let mut may_have_run = false;
-            let mut error = loop {
+            let mut furthest = Reach::NotSent;
+            let error = loop {
                 let session = match choice {
                     SessionChoice::Current => Some(self.session()),
                     SessionChoice::Handshake(offered) => offered.cloned(),
@@ -99,8 +98,11 @@ impl<H: Host> Client<H> {
                     Ok(answer) => return Ok(answer),
                     Err(error) => error,
                 };
-                error.outcome_unknown |= call.in_flight.take();
-                may_have_run |= error.outcome_unknown;
+                // A timeout or a close knows nothing of the request that it cut off.
+                if call.in_flight.take() {
+                    error = error.may_have_run();
+                }
+                furthest = furthest.max(error.reach);
 
                 let recovery =
                     if let Some(session) = session.filter(|s| may_renew && s.is_rejected_by(&error)) {
@@ -121,9 +123,8 @@ impl<H: Host> Client<H> {
                     break error;
                 }
             };
-            error.outcome_unknown = false;
-            let is_unknown = may_have_run && call.effect != Effect::Read;
-            Err(self.redacted(if is_unknown { error.with_unknown_outcome() } else { error }))
+            Err(self
+                .redacted(error.with_reach(furthest).decide_outcome(call.effect).warn_if_outcome_unknown()))
         })
     }
 
@@ -195,10 +196,7 @@ impl<H: Host> Client<H> {
             let call = self.new_call("a notification", Effect::Read, &options);
             let body = Outgoing { message, headers: Vec::new() };
             let sent = self.timed(&call, self.exchange(&call, Some(session), "POST", Some(&body)));
-            self.unless_closed(sent).await.map(Response::release).map_err(|mut error| {
-                error.outcome_unknown = false;
-                self.redacted(error)
-            })
+            self.unless_closed(sent).await.map(Response::release).map_err(|error| self.redacted(error))
         })
     }
 

@@ -3,7 +3,7 @@ use std::cell::Cell;
 use super::Revision;
 use crate::auth::is_token;
 use crate::json::ToJson;
-use crate::{Code, Error, Json};
+use crate::{Code, Error, Json, Reach};
 
 const SNAPSHOT_VERSION: f64 = 1.0;
 
@@ -31,7 +31,7 @@ impl<J: Json> Session<J> {
 
     /// Whether `error` says that the server turned the request away for want of a new handshake.
     pub fn is_rejected_by(&self, error: &Error) -> bool {
-        if error.outcome_unknown {
+        if error.reach == Reach::MayHaveRun {
             return false;
         }
         let forgotten = self.id.is_some() && error.status == Some(404);

@@ -34,7 +34,9 @@ impl<J: Json> ToolResult<J> {
         if raw.flag("isError") == Some(true) {
             let said = data.as_ref().and_then(explanation).or(text.to_text().filter(|text| !text.is_empty()));
             let said = said.or(data.map(|data| data.to_json_text())).unwrap_or("it gave no reason".into());
-            return Err(error!(Tool, "{} failed: {}", tool.to_plain_text(), quote(&said)).with_result(&raw));
+            // The tool has said how it went, so this outcome is known unless a service knows better.
+            let error = error!(Tool, "{} failed: {}", tool.to_plain_text(), quote(&said));
+            return Err(error.with_result(&raw).may_have_run());
         }
         Ok(Self { data, text, content, issues: Vec::new(), truncated: false, hint: None, raw })
     }
