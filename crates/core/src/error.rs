@@ -1,5 +1,6 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use crate::json::ToJson;
 use crate::{Json, Millis, Reach};
@@ -104,7 +105,20 @@ pub struct Details {
     pub result: Option<String>,
     /// The Endue session in which the answer may yet appear.
     pub session_id: Option<String>,
+    pub(crate) source: Option<Source>,
 }
+
+/// The failure that led to another. It is shared, so that errors can be cloned.
+#[derive(Clone, Debug)]
+pub(crate) struct Source(Arc<dyn std::error::Error + Send + Sync>);
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.to_string() == other.0.to_string()
+    }
+}
+
+impl Eq for Source {}
 
 /// A failure. Its fields are those of [`Details`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -125,6 +139,7 @@ impl Error {
             issues: Vec::new(),
             result: None,
             session_id: None,
+            source: None,
         }))
     }
 
@@ -141,6 +156,13 @@ impl Error {
         let joint = if self.message.ends_with(['.', '!', '?']) { " " } else { ". " };
         self.message.push_str(joint);
         self.message.push_str(sentence);
+        self
+    }
+
+    /// Keeps the failure that led to this one, for [`source`](std::error::Error::source).
+    #[must_use]
+    pub fn caused_by(mut self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.source = Some(Source(Arc::new(cause)));
         self
     }
 
@@ -214,4 +236,8 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.source.as_ref()?.0.as_ref())
+    }
+}

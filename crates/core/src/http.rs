@@ -212,12 +212,15 @@ impl<H: Host> Fetched<H> {
         Self::send(host, &request).await
     }
 
+    /// Fails with what the status means, unless it is a success.
+    pub(crate) fn check_status(&self) -> Result<()> {
+        let status = self.response.status();
+        if is_success(status) { Ok(()) } else { Err(status_error(status, &self.body)) }
+    }
+
     /// The JSON object that a successful exchange brought.
     pub fn document(&self) -> Result<H::Json> {
-        let status = self.response.status();
-        if !is_success(status) {
-            return Err(status_error(status, &self.body));
-        }
+        self.check_status()?;
         let document = self.body.parse().filter(|document| document.kind() == crate::json::Kind::Object);
         document.ok_or_else(|| error!(InvalidResponse, "The reply is not a JSON object."))
     }

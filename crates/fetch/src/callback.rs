@@ -1,6 +1,7 @@
 use endue_core::{Code, Error, Json, Result};
 use wasm_bindgen::JsValue;
 
+use crate::failure::Thrown;
 use crate::pending::Pending;
 use crate::{JsJson, io};
 
@@ -27,7 +28,8 @@ impl Callback {
         Pending::new(|key| io::ask(key, &self.function, &a.0, &b.0)).await.map(JsJson).map_err(|thrown| {
             let thrown = JsJson(thrown);
             Error::from_json(&thrown).unwrap_or_else(|| {
-                Error::formatted(code, format_args!("{} failed: {}", self.name, io::describe(&thrown.0)))
+                let cause = Thrown(io::describe(&thrown.0));
+                Error::formatted(code, format_args!("{} failed: {cause}", self.name)).caused_by(cause)
             })
         })
     }

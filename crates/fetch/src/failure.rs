@@ -1,5 +1,7 @@
 //! What a rejected `fetch` says about its request.
 
+use std::fmt;
+
 use endue_core::http::origin;
 use endue_core::{Error, Json, Reach, error};
 use wasm_bindgen::JsValue;
@@ -12,13 +14,31 @@ const NEVER_CONNECTED: &str = concat!(
     r"WRONG_VERSION_NUMBER|UNABLE_TO_VERIFY_LEAF_SIGNATURE|\(\w*CERT\w*\)"
 );
 
+/// What JavaScript threw, in words. The value itself cannot leave its thread, as an error must be able to.
+pub(crate) struct Thrown(pub String);
+
+impl fmt::Display for Thrown {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Thrown {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Thrown {}
+
 /// The error for what `fetch` threw on its way to `url`. It says that the request may have run,
 /// unless that surely never left.
 pub fn connection_failure(thrown: &JsValue, url: &str, was_streamed: bool) -> Error {
     let server = if url.starts_with('/') { "the relay" } else { origin(url) };
     // The query may hold a key, and some runtimes quote the whole URL.
     let reason = JsJson::string(&io::describe(thrown)).replace(url, origin(url));
-    let error = error!(Network, "The connection to {server} failed: {}.", reason.to_plain_text());
+    let cause = Thrown(reason.to_plain_text());
+    let error = error!(Network, "The connection to {server} failed: {cause}.").caused_by(cause);
     // The connection that could not be made may have been for the runtime's own second try.
     let may_be_resend = !was_streamed && runtime_resends();
     let never_left = !may_be_resend && reason.matches(NEVER_CONNECTED) == Some(true);

@@ -5,6 +5,7 @@ use endue_core::http::origin;
 use endue_core::{Error, Host, Json, LocalFuture, Millis, Result, error};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 
+use crate::failure::Thrown;
 use crate::offline::mention_offline;
 use crate::pending::Pending;
 use crate::resends::StreamSupport;
@@ -213,6 +214,7 @@ impl Response for FetchResponse {
 }
 
 fn broken_reply(thrown: JsValue) -> Error {
-    mention_offline(error!(Network, "The connection broke during the reply: {}.", io::describe(&thrown)))
+    let cause = Thrown(io::describe(&thrown));
+    mention_offline(error!(Network, "The connection broke during the reply: {cause}.").caused_by(cause))
         .may_have_run()
 }

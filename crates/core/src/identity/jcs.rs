@@ -12,7 +12,7 @@ pub fn canonicalize(value: &Value) -> Result<String> {
         ));
     }
     serde_jcs::to_string(value)
-        .map_err(|cause| error!(InvalidInput, "The value has no canonical form: {cause}"))
+        .map_err(|cause| error!(InvalidInput, "The value has no canonical form: {cause}").caused_by(cause))
 }
 
 fn rounded_integer(value: &Value) -> Option<String> {

@@ -66,7 +66,7 @@ impl Key {
                 )
             })?;
         let mut jwk: Value = serde_json::from_str(object)
-            .map_err(|cause| error!(InvalidInput, "The JWK is not valid JSON: {cause}."))?;
+            .map_err(|cause| error!(InvalidInput, "The JWK is not valid JSON: {cause}.").caused_by(cause))?;
         let key = Self::from_jwk(&jwk);
         if let Some(Value::String(seed)) = jwk.get_mut("d") {
             seed.zeroize();
@@ -138,7 +138,7 @@ impl PublicKey {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         VerifyingKey::try_from(bytes)
             .map(Self)
-            .map_err(|_| error!(InvalidInput, "This is not an Ed25519 public key."))
+            .map_err(|cause| error!(InvalidInput, "This is not an Ed25519 public key.").caused_by(cause))
     }
 
     /// Reads a JWK's public part.

@@ -57,8 +57,9 @@ pub(super) fn read(text: &str) -> Result<SigningKey> {
     base64.extend(
         lines.flat_map(str::chars).filter(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '=')),
     );
+    // The decoder's error is not kept, since it quotes a character of the key.
     let der = Zeroizing::new(STANDARD.decode(base64.as_bytes()).map_err(|_| damaged())?);
-    let info = PrivateKeyInfoRef::try_from(der.as_slice()).map_err(|_| damaged())?;
+    let info = PrivateKeyInfoRef::try_from(der.as_slice()).map_err(|cause| damaged().caused_by(cause))?;
     if info.algorithm.oid != ALGORITHM_OID {
         return Err(wrong_kind_of_key(match info.algorithm.oid.to_string().as_str() {
             "1.2.840.113549.1.1.1" | "1.2.840.113549.1.1.10" => "an RSA",
@@ -67,5 +68,5 @@ pub(super) fn read(text: &str) -> Result<SigningKey> {
             _ => "another kind of",
         }));
     }
-    SigningKey::try_from(info).map_err(|_| damaged())
+    SigningKey::try_from(info).map_err(|cause| damaged().caused_by(cause))
 }

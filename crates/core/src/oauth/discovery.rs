@@ -49,7 +49,9 @@ impl Attempts {
 
     fn conclude(&self, conclusion: &str) -> Error {
         let error = match &self.fault {
-            Some(fault) => Error::new(fault.code, "OAuth discovery could not be completed."),
+            Some(fault) => {
+                Error::new(fault.code, "OAuth discovery could not be completed.").caused_by(fault.clone())
+            }
             None => Error::new(Code::Unauthorized, conclusion),
         };
         error.advise(&format!("Tried: {}.", self.failures.join("; ")))

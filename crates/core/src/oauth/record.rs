@@ -89,7 +89,8 @@ impl<H: Host> OAuth<H> {
 
     pub(super) async fn save(&self, record: &mut Record) -> Result<()> {
         record.version = VERSION;
-        let text = serde_json::to_string(record).map_err(|cause| error!(Internal, "{cause}"))?;
+        let text =
+            serde_json::to_string(record).map_err(|cause| error!(Internal, "{cause}").caused_by(cause))?;
         self.0.config.storage.set(&self.key(), Some(&text)).await
     }
 
@@ -115,6 +116,8 @@ impl<H: Host> OAuth<H> {
             };
             let _ = sender.send(outcome.await);
         }));
-        receiver.await.map_err(|_| error!(Internal, "The host dropped a change to the stored sign-in."))?
+        receiver.await.map_err(|cause| {
+            error!(Internal, "The host dropped a change to the stored sign-in.").caused_by(cause)
+        })?
     }
 }

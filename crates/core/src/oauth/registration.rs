@@ -48,9 +48,10 @@ impl<H: Host> OAuth<H> {
             .filter(|known| known.server.issuer == *issuer && known.registered_for == config.redirect_uri)
         {
             Some(known) => Ok(Registration { server: found.server.clone(), ..known }),
-            None => {
-                self.register(found).await.map_err(|error| found.error_if_guessed.clone().unwrap_or(error))
-            }
+            None => self.register(found).await.map_err(|error| match found.error_if_guessed.clone() {
+                Some(not_offered) => not_offered.caused_by(error),
+                None => error,
+            }),
         }
     }
 

@@ -41,8 +41,9 @@ impl<H: Host> OAuth<H> {
         }
         let mut reply = Fetched::post(&self.0.host, url, headers, Some(&form(&all))).await?;
         if !is_success(reply.response.status()) {
-            let sent =
-                fields.iter().filter(|(name, _)| matches!(*name, "code" | "code_verifier" | "refresh_token"));
+            let sent = fields
+                .iter()
+                .filter(|(name, _)| matches!(*name, "code" | "code_verifier" | "refresh_token" | "token"));
             let secrets = sent.map(|(_, value)| *value).chain([secret]);
             reply.body = crate::auth::redact(reply.body, secrets);
         }
@@ -125,18 +126,19 @@ impl<H: Host> OAuth<H> {
             .await?;
         let Some(Tokens { client, access, refresh, .. }) = tokens else { return Ok(()) };
         let Some(endpoint) = &client.server.revocation_endpoint else { return Ok(()) };
-        let mut revoked = true;
+        let mut failure = None;
         for (hint, token) in
             refresh.iter().map(|token| ("refresh_token", token)).chain([("access_token", &access)])
         {
             let reply = self.post_as(&client, endpoint, &[("token", token), ("token_type_hint", hint)]).await;
-            let is_done = reply.is_ok_and(|reply| is_success(reply.response.status()));
+            let outcome = reply.and_then(|reply| reply.check_status());
             // Many servers cannot revoke an access token, which soon expires anyway.
-            revoked &= is_done || (hint == "access_token" && refresh.is_some());
+            if hint == "refresh_token" || refresh.is_none() {
+                failure = outcome.err();
+            }
         }
-        let failure = || {
-            error!(Http, "You are signed out here, but {} did not revoke the tokens.", client.server.issuer)
-        };
-        revoked.then_some(()).ok_or_else(failure)
+        let Some(cause) = failure else { return Ok(()) };
+        let issuer = &client.server.issuer;
+        Err(error!(Http, "You are signed out here, but {issuer} did not revoke the tokens.").caused_by(cause))
     }
 }
