@@ -7,7 +7,7 @@ use endue_core::http::origin;
 use endue_core::{Host, Json, Result, error};
 use serde_json::Value;
 
-use crate::world::{URL, World};
+use crate::world::{EXAYARD_URL, ISSUER, URL, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fault {
@@ -49,6 +49,8 @@ pub struct Network {
     pub session: Cell<u32>,
     /// The arguments and result of every tool call that the sandbox carried out.
     pub carried_out: RefCell<Vec<(String, Value, Value)>>,
+    /// The body of each request to the token endpoint.
+    pub token_requests: RefCell<Vec<String>>,
     pub faults: Cell<u32>,
     /// While this is set every request fails, in the words of a runtime that cannot tell whether it left.
     pub is_down: Cell<bool>,
@@ -64,7 +66,8 @@ pub struct Reply {
 
 impl Network {
     pub async fn carry(&self, world: &World, request: &Request<Value>) -> Result<Reply> {
-        assert_eq!(origin(&request.url), origin(URL), "a request left for another origin");
+        let servers = [URL, EXAYARD_URL, ISSUER].map(origin);
+        assert!(servers.contains(&origin(&request.url)), "a request left for another origin");
         let (fault, latency, chunk_size) = {
             let mut random = world.0.random.borrow_mut();
             let fault = random.choice(FAULTS).filter(|_| random.f64() < self.fault_rate.get());
@@ -114,6 +117,9 @@ impl Network {
             builder = builder.header(name, value.as_str().unwrap());
         }
         let body = request.body.as_ref().and_then(Json::to_text).unwrap_or_default();
+        if request.url.ends_with("/token") {
+            self.token_requests.borrow_mut().push(body.clone());
+        }
         let params = serde_json::from_str::<Value>(&body).unwrap_or_default()["params"].take();
         let reply = world.0.sandbox.borrow_mut().handle(&builder.body(body).unwrap(), world.0.time.get());
 

@@ -11,7 +11,7 @@ use endue_core::endue::tools::InvokeAgent;
 use endue_core::host::Request;
 use endue_core::identity::{DidSignIn, Identity, Key};
 use endue_core::{Auth, Config, Host, LocalFuture, Millis, Result};
-use endue_sandbox::{DEMO_DID, DEMO_KEY_ID, Options, Sandbox};
+use endue_sandbox::{DEMO_DID, DEMO_KEY_ID, Exchange, Options, Sandbox};
 use futures_executor::{LocalPool, LocalSpawner};
 use futures_util::task::LocalSpawnExt;
 use serde_json::Value;
@@ -19,6 +19,9 @@ use serde_json::Value;
 use crate::network::{Network, Reply};
 
 pub const URL: &str = "https://endue.test/mcp";
+pub const EXAYARD_URL: &str = "https://exayard.test/mcp";
+/// The sandbox's authorization server.
+pub const ISSUER: &str = "https://auth.sandbox.example";
 pub const START: Millis = 1_767_225_600_000;
 pub const QUICK_AGENT: &str = "ag_01K5ANDB0X0000000000000001";
 pub const SLOW_AGENT: &str = "ag_01K5ANDB0X0000000000000002";
@@ -105,6 +108,11 @@ impl World {
 
     pub fn runs(&self) -> Vec<String> {
         self.0.sandbox.borrow().runs().iter().map(|run| run.input.clone()).collect()
+    }
+
+    /// The requests that the sandbox has received at `path`, oldest first.
+    pub fn requests_to(&self, path: &str) -> Vec<Exchange> {
+        self.0.sandbox.borrow().requests().filter(|exchange| exchange.path == path).cloned().collect()
     }
 
     pub fn count_status(&self, status: u16) -> usize {
