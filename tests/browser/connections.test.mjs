@@ -181,6 +181,29 @@ test("Endue in the console refuses the connection's own key, and gives a post it
   );
 });
 
+test("a change of company or of sign-in in one tab reaches the other", async (t) => {
+  const { page, newTab, sandbox } = await openSandbox(t);
+  await addConnection(page, { ...SANDBOX, "API key": "exa_live_sandbox_multi", Company: "org_harbor" });
+  await see(page, "Connected");
+  const [other] = await Promise.all([
+    page.waitForEvent("popup"),
+    page.evaluate(() => void window.open(location)),
+  ]);
+  await see(other, "Connected");
+  await changeCompany(other, "org_northside");
+  await see(page, "Company: org_northside");
+  await choose(page, "list_projects");
+  await button(page, "Run").click();
+  await result(page).getByRole("table").waitFor();
+  const call = (await sandbox.requests()).findLast(({ tool }) => tool === "list_projects");
+  assert.equal(call.headers["exayard-organization-id"], "org_northside");
+
+  const editor = await newTab(`#/connections/${page.url().split("/")[5]}`);
+  await button(editor, "OAuth").click();
+  await button(editor, "Save and connect").click();
+  await see(page, "Not connected");
+});
+
 test("a failed connection names its step and the cure", async (t) => {
   const { page, server } = await openSandbox(t);
   const website = await serve(() => new Response("<h1>Welcome</h1>", { status: 404 }));

@@ -60,7 +60,7 @@ export async function openApp(t, { sandbox = {}, context: contextOptions, prepar
     await page.goto(new URL(address, server.url).href);
     return page;
   };
-  return { page: await newTab(at), newTab, context, server, sandbox: server.sandbox, logs };
+  return { page: await newTab(at), newTab, context, server, sandbox: server.sandbox, logs, faults };
 }
 
 /** The app, after "Try the sandbox". */

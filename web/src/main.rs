@@ -1,4 +1,4 @@
-//! The browser app. `docs/app.md` has a map of it.
+//! The browser app. `docs/architecture.md` has a map of it.
 
 mod platform;
 mod screens;
@@ -6,13 +6,7 @@ mod state;
 mod ui;
 
 fn main() {
-    std::panic::set_hook(Box::new(|panic| {
-        leptos::logging::error!("{panic}");
-        // Nothing responds after a panic, so a plain message is better than the frozen screen.
-        let advice = "endue-client has stopped on a fault of its own. Reload the page: your history and drafts \
-             are kept.";
-        leptos::prelude::document().body().inspect(|body| body.set_text_content(Some(advice)));
-    }));
+    platform::faults::survive_panics();
     leptos::mount::mount_to_body(screens::app);
 }
 

@@ -1,5 +1,6 @@
 //! The browser's own facilities, in the shapes that the app needs. Nothing here knows what the app is for.
 
+pub mod faults;
 pub mod files;
 pub mod locks;
 pub mod reactive;
@@ -13,10 +14,27 @@ pub mod time;
 pub mod toast;
 
 use js_sys::Math;
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::{JsCast, JsValue};
 
 /// A JSON document that stays on JavaScript's side.
 pub type Json = endue_fetch::JsJson;
+
+/// A Rust value as a plain JavaScript one. A [`Json`] inside it is passed on as it is, if it is in a [`Kept`].
+pub fn to_json(value: &impl Serialize) -> Json {
+    endue_fetch::JsJson(value.serialize(&Serializer::json_compatible()).unwrap_or(JsValue::NULL))
+}
+
+/// A document that [`to_json`] does not copy, so that it keeps the order of its keys and every digit.
+#[derive(Serialize)]
+pub struct Kept(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
+
+impl From<Json> for Kept {
+    fn from(document: Json) -> Self {
+        Self(document.0)
+    }
+}
 
 /// A new id for something stored. Ids sort in the order in which they were made.
 pub fn new_id() -> String {

@@ -1,6 +1,7 @@
 //! Times, as milliseconds since 1970, and how they are shown.
 
-use js_sys::{Date, JSON};
+use js_sys::Date;
+use serde_json::json;
 use wasm_bindgen::JsValue;
 
 pub fn now() -> f64 {
@@ -32,7 +33,7 @@ pub fn in_short(time: f64) -> String {
         minutes @ 60..1440 => format!("{} h ago", minutes / 60),
         minutes @ 1440..10_080 => format!("{} d ago", minutes / 1440),
         _ => {
-            let style = JSON::parse(r#"{"dateStyle":"medium"}"#).unwrap_or_default();
+            let style = super::to_json(&json!({ "dateStyle": "medium" })).0;
             Date::new(&time.into()).to_locale_date_string("en", &style).into()
         }
     }

@@ -19,7 +19,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use crate::platform::route::{self, Route};
-use crate::platform::storage;
+use crate::platform::storage::first_failure;
 use crate::state::account::Account;
 use crate::state::config::AppConfig;
 use crate::state::connections::Connections;
@@ -68,7 +68,7 @@ pub fn app() -> AnyView {
     route::follow_address();
     oauth::take_callback();
     let trouble = || {
-        storage::first_failure().map(|trouble| {
+        first_failure().map(|trouble| {
             view! {
                 <p class=Tone::Danger.on("banner") role="alert">
                     {ui::icon("alert")}
@@ -77,7 +77,7 @@ pub fn app() -> AnyView {
             }
         })
     };
-    let restarted = ui::reactive(|| AppConfig::have_changed().then(restart_banner));
+    let restarted = ui::reactive(|| AppConfig::has_changed().then(restart_banner));
     let started = Load::new(AppConfig::fetch).view("Starting…", |config| {
         let connections = Connections::new(config);
         let active = Memo::new(move |_| connections.active());
@@ -102,16 +102,6 @@ fn restart_banner() -> AnyView {
             </p>
             {ui::button("refresh", "Reload", || drop(window().location().reload()))}
         </aside>
-    }
-    .into_any()
-}
-
-fn brand() -> AnyView {
-    view! {
-        <p class="brand">
-            <img src="/logo.svg" alt="" width="26" height="26" />
-            "endue-client"
-        </p>
     }
     .into_any()
 }
@@ -183,6 +173,8 @@ fn workspace(connections: Connections, account: Account) -> AnyView {
             })
             .collect_view()
     };
+    let palette =
+        palette::palette(connections, account, AREAS.iter().map(|area| (area.label, area.path)).collect());
     let connection = view! {
         {ui::icon("settings")}
         <span class="lines">
@@ -197,8 +189,8 @@ fn workspace(connections: Connections, account: Account) -> AnyView {
                 <button class="button skip" on:click=move |_| drop(main.get().map(|main| main.focus()))>
                     "Skip to content"
                 </button>
-                {brand()}
-                {palette::palette(connections, account)}
+                {ui::brand()}
+                {palette}
                 <nav class="areas" aria-label="Endue">
                     {links(true)}
                 </nav>

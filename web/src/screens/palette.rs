@@ -3,7 +3,6 @@
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
 
-use super::AREAS;
 use crate::platform::route::Route;
 use crate::state::account::Account;
 use crate::state::calls::Section;
@@ -25,12 +24,12 @@ struct Command {
     to: Route,
 }
 
-fn commands(connections: Connections, account: Account) -> Vec<Command> {
+fn commands(connections: Connections, account: Account, areas: &[(&str, &str)]) -> Vec<Command> {
     let mut all = Vec::new();
     let mut add = |title: &str, detail: &str, path: &[&str]| {
         all.push(Command { title: title.into(), detail: detail.into(), to: Route::to(path) })
     };
-    AREAS.iter().for_each(|area| add(area.label, "Area", &[area.path]));
+    areas.iter().for_each(|(label, path)| add(label, "Area", &[path]));
     SHORTCUTS.iter().for_each(|(title, path)| add(title, "Screen", path));
     connections.all().iter().for_each(|(id, connection)| add(&connection.name, "Console", &["console", id]));
     for (id, conversation) in account.threads.conversations.records.read().iter().rev() {
@@ -52,8 +51,12 @@ fn commands(connections: Connections, account: Account) -> Vec<Command> {
     all
 }
 
-/// The button that opens the palette, and the palette.
-pub fn palette(connections: Connections, account: Account) -> AnyView {
+/// The button that opens the palette, and the palette. Each of the `areas` is a label and a path.
+pub fn palette(
+    connections: Connections,
+    account: Account,
+    areas: Vec<(&'static str, &'static str)>,
+) -> AnyView {
     let open = RwSignal::new(false);
     let shortcut = window_event_listener(ev::keydown, move |event| {
         if (event.ctrl_key() || event.meta_key()) && event.code() == "KeyK" {
@@ -70,7 +73,7 @@ pub fn palette(connections: Connections, account: Account) -> AnyView {
                 "Ctrl K"
             </kbd>
         </button>
-        {ui::dialog("Go to", open, move || chooser(commands(connections, account), open))}
+        {ui::dialog("Go to", open, move || chooser(commands(connections, account, &areas), open))}
     }
     .into_any()
 }

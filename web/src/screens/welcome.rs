@@ -36,7 +36,7 @@ pub fn welcome(connections: Connections) -> AnyView {
     };
     view! {
         <main class="welcome">
-            {super::brand()} <div>
+            {ui::brand()} <div>
                 <h1>"Work with your agents"</h1>
                 <p class="muted">"Ask an Endue agent and get its answer, even when that takes minutes."</p>
             </div> <section class="card">{form}</section> {sandbox} <div class="actions">

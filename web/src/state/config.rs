@@ -1,12 +1,11 @@
 //! Where the services are, as the app's own server tells it in `/config.json`.
 
+use gloo_net::http::Request;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
-use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
+use std::cell::RefCell;
 
-use crate::platform::describe;
 use crate::platform::requests::Problem;
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -42,45 +41,39 @@ pub struct SandboxIdentity {
 }
 
 thread_local! {
-    /// The settings with which this page started.
-    static STARTED_WITH: ArcRwSignal<Option<String>> = ArcRwSignal::new(None);
-    static HAVE_CHANGED: ArcRwSignal<bool> = ArcRwSignal::new(false);
+    static STARTED_WITH: RefCell<Option<AppConfig>> = RefCell::default();
+    static HAS_CHANGED: ArcRwSignal<bool> = ArcRwSignal::new(false);
 }
 
 impl AppConfig {
+    pub async fn fetch() -> Result<Self, Problem> {
+        let config = Self::read().await.map_err(|why| {
+            format!(
+                "The app's settings could not be read from /config.json ({why}). Check that its server \
+                     is running."
+            )
+        })?;
+        STARTED_WITH.set(Some(config.clone()));
+        Ok(config)
+    }
+
     /// Whether the app's server now gives other addresses than this page uses.
-    pub fn have_changed() -> bool {
-        HAVE_CHANGED.with(Get::get)
+    pub fn has_changed() -> bool {
+        HAS_CHANGED.with(Get::get)
     }
 
     /// A local server's sandbox moves to other ports when it is restarted.
     pub fn check_for_restart() {
         spawn_local(async {
-            if let Ok(text) = config_text().await
-                && STARTED_WITH.with(GetUntracked::get_untracked).is_some_and(|first| first != text)
-                && serde_json::from_str::<Self>(&text).is_ok()
+            if let Ok(config) = Self::read().await
+                && STARTED_WITH.with_borrow(|first| first.as_ref().is_some_and(|first| *first != config))
             {
-                HAVE_CHANGED.with(|have_changed| have_changed.set(true));
+                HAS_CHANGED.with(|has_changed| has_changed.set(true));
             }
         });
     }
 
-    pub async fn fetch() -> Result<Self, Problem> {
-        let text = config_text().await.map_err(|thrown| describe(&thrown));
-        STARTED_WITH.with(|first| first.set(text.clone().ok()));
-        let config = text.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()));
-        config.map_err(|why| {
-            format!(
-                "The app's settings could not be read from /config.json ({why}). Check that its server is \
-             running."
-            )
-            .into()
-        })
+    async fn read() -> Result<Self, gloo_net::Error> {
+        Request::get("/config.json").send().await?.json().await
     }
-}
-
-async fn config_text() -> Result<String, JsValue> {
-    let response: web_sys::Response =
-        JsFuture::from(window().fetch_with_str("/config.json")).await?.unchecked_into();
-    Ok(JsFuture::from(response.text()?).await?.as_string().unwrap_or_default())
 }

@@ -54,3 +54,13 @@ pub fn not_found() -> AnyView {
     view! { <Page title="Not found">{empty("search", "Nothing is at this address", advice)}</Page> }
         .into_any()
 }
+
+pub fn brand() -> AnyView {
+    view! {
+        <p class="brand">
+            <img src="/logo.svg" alt="" width="26" height="26" />
+            "endue-client"
+        </p>
+    }
+    .into_any()
+}

@@ -1,10 +1,9 @@
 //! What the server says of itself, and Exayard's choice of company.
 
-use endue_core::mcp::List;
-use endue_core::{CallOptions, Json as _};
+use endue_core::Json as _;
 use leptos::prelude::*;
 
-use crate::state::connections::{Connections, Server, Service};
+use crate::state::connections::{Server, Service};
 use crate::ui::{self, Field, Page, Tone, Write, text, viewers};
 
 pub fn screen(server: Server) -> AnyView {
@@ -44,7 +43,7 @@ pub fn screen(server: Server) -> AnyView {
 }
 
 /// Names the company that Exayard acts in, and changes it.
-pub fn company(connections: Connections, server: Server) -> AnyView {
+pub fn company(server: Server) -> AnyView {
     if server.connection().is_none_or(|connection| connection.service != Service::Exayard) {
         return ().into_any();
     }
@@ -54,30 +53,9 @@ pub fn company(connections: Connections, server: Server) -> AnyView {
     let form = move || {
         let (typed, write) = (RwSignal::new(current()), Write::default());
         let change = move || {
-            let (Some(mut connection), company) = (server.connection(), text::non_blank(&typed.read()))
-            else {
-                return;
-            };
+            let company = typed.read().trim().to_owned();
             write.run(async move {
-                if let Some(exayard) = server.session().and_then(|session| session.exayard) {
-                    let options = CallOptions::default();
-                    match exayard.set_organization(company.as_deref(), &options).await {
-                        Ok(tools) => server.listed(List::Tools).set(Some(Ok(tools))),
-                        Err(error) => {
-                            // Calls must go to the company that the screen names.
-                            let _ = exayard
-                                .set_organization(text::non_blank(&connection.company).as_deref(), &options)
-                                .await;
-                            return Err(error.into());
-                        }
-                    }
-                }
-                connection.company = company.unwrap_or_default();
-                connections.save(&server.id(), connection).await;
-                server.calls.forget_ended();
-                if server.session().is_none() {
-                    server.open();
-                }
+                server.change_company(company).await?;
                 open.try_set(false);
                 Ok(())
             });

@@ -1,17 +1,18 @@
 //! One tool, prompt or resource: its form, the question before a write, and its outcome.
 
-use endue_core::{CallOptions, Effect as ToolEffect, Json as _};
+use endue_core::{Effect as ToolEffect, Json as _};
 use leptos::prelude::*;
 use std::sync::Arc;
 
 use super::catalog::effect_mark;
+use super::completion::completer;
 use super::{history, result, snippets};
 use crate::platform::Json;
 use crate::platform::route;
 use crate::platform::storage::drafts::Draft;
 use crate::state::calls::{Call, Request, Section, uri_template};
 use crate::state::connections::{Item, Server};
-use crate::ui::schema_form::{Completer, Document, Form};
+use crate::ui::schema_form::{Document, Form};
 use crate::ui::{self, Page, Tone, text, viewers};
 
 pub fn screen(server: Server, section: Section, item: Item) -> AnyView {
@@ -222,31 +223,4 @@ fn schema(section: Section, item: &Item) -> Json {
         }
     }
     Json::object().with("properties", properties).with("required", required)
-}
-
-fn completer(server: Server, section: Section, key: &str, document: Document) -> Option<Completer> {
-    let reference = match section {
-        _ if !server.session()?.offers("completions") => return None,
-        Section::Tools => return None,
-        Section::Prompts => Json::object().with_text("type", "ref/prompt").with_text("name", key),
-        Section::Resources => Json::object().with_text("type", "ref/resource").with_text("uri", key),
-    };
-    Some(Arc::new(move |name, typed| {
-        let argument = Json::object().with_text("name", &name).with_text("value", &typed);
-        let context = Json::object().with_some("arguments", document.value.get_untracked());
-        let params =
-            Json::object().with("ref", reference.clone()).with("argument", argument).with("context", context);
-        // Suggestions are a courtesy. A failure shows under Traffic.
-        let values = async move {
-            server.session()?.client.complete(params, &CallOptions::default()).await.ok()?.field("values")
-        };
-        Box::pin(async move {
-            values
-                .await
-                .into_iter()
-                .flat_map(|values| values.items())
-                .map(|value| value.to_plain_text())
-                .collect()
-        })
-    }))
 }

@@ -2,6 +2,7 @@
 
 mod about;
 mod catalog;
+mod completion;
 mod content;
 mod history;
 mod item;
@@ -70,7 +71,7 @@ fn console(connections: Connections, server: Server) -> AnyView {
                         choices,
                         Signal::stored(server.id()),
                         |id| Route::to(&["console", &id, "tools"]).go(),
-                    )} {connection_status::connection_badge(server)} {about::company(connections, server)}
+                    )} {connection_status::connection_badge(server)} {about::company(server)}
                     {connection_status::budget(server)}
                 </div>
                 <nav aria-label="Console">{tabs}</nav>

@@ -101,7 +101,7 @@ fn open_started(account: Account, work: Delivery, space_id: &str) {
     account.threads.last_sent.set_value(None);
     let result = Work(answer.result.clone().unwrap_or_default());
     let is_writing = document()
-        .query_selector("dialog[open], textarea:not(:placeholder-shown)")
+        .query_selector("dialog[open], textarea:focus:not(:placeholder-shown)")
         .is_ok_and(|found| found.is_some());
     match result.work_item_id() {
         None => ui::toast(format!(

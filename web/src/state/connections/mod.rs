@@ -2,6 +2,7 @@
 
 mod calling;
 mod catalog;
+mod following;
 pub mod import;
 mod opening;
 pub mod saved;

@@ -8,7 +8,6 @@ use std::collections::VecDeque;
 
 use super::saved::{MASK, keys_in_path};
 use super::{Connection, Connections, Secrets, Session};
-use crate::platform::reactive::effect;
 use crate::platform::requests::Problem;
 use crate::platform::{Json, text};
 use crate::state::account::Account;
@@ -37,7 +36,9 @@ pub type Listed = Option<Result<Json, String>>;
 #[derive(Clone, Copy)]
 pub struct Server {
     id: StoredValue<String>,
-    connections: Connections,
+    pub(super) connections: Connections,
+    /// The settings that the session was opened with. It is closed when they change.
+    pub(super) opened_with: StoredValue<Option<Connection>>,
     pub account: Option<Account>,
     session: StoredValue<Option<Session>, LocalStorage>,
     /// Counts openings and closings, so that an attempt can tell that it has been overtaken.
@@ -56,6 +57,7 @@ impl Server {
             connections,
             account,
             session: StoredValue::new_local(None),
+            opened_with: StoredValue::new(None),
             epoch: StoredValue::new(0),
             lists: Default::default(),
             status: RwSignal::new(ConnectionStatus::Closed),
@@ -63,23 +65,9 @@ impl Server {
             questions: RwSignal::default(),
             calls: Default::default(),
         };
-        account.into_iter().for_each(|account| server.follow(account));
+        server.follow_settings();
+        account.into_iter().for_each(|account| server.follow_account(account));
         server
-    }
-
-    /// A session ends with the credential that it was opened with, and an account with its connection.
-    fn follow(self, account: Account) {
-        let open_again = move |_: &(), _: Option<&()>, _: Option<()>| {
-            if self.status.get_untracked() != ConnectionStatus::Closed {
-                self.open();
-            }
-        };
-        Effect::watch(move || account.credentials.track(), open_again, false);
-        effect(move || {
-            if self.connection().is_none() {
-                account.credentials.close();
-            }
-        });
     }
 
     pub fn id(self) -> String {
@@ -128,6 +116,7 @@ impl Server {
 
     pub fn open(self) {
         self.close();
+        self.opened_with.set_value(untrack(|| self.connection()));
         self.connections.make_room_for(self);
         self.status.set(ConnectionStatus::Opening);
         let epoch = self.epoch.get_value();
@@ -151,6 +140,7 @@ impl Server {
 
     pub fn close(self) {
         *self.epoch.write_value() += 1;
+        self.opened_with.set_value(None);
         self.status.set(ConnectionStatus::Closed);
         self.questions.write().clear();
         self.lists.iter().for_each(|list| list.set(None));
