@@ -43,7 +43,7 @@ pub fn run(task: JsValue, work: LocalFuture<'static, Result<JsJson>>) {
         };
         // Timers and connections are gone before the caller hears of the end.
         drop(work);
-        Callback::of(&task, name).map(|callback| callback.tell(&value));
+        Callback::of(&task, name).map(|callback| callback.notify(&value));
     }));
 }
 
@@ -54,7 +54,7 @@ pub fn thrown<T>(result: Result<T>) -> std::result::Result<T, JsValue> {
 
 pub fn listener(options: &JsJson, name: &'static str) -> Option<Listener<JsJson>> {
     let callback = Callback::of(options, name)?;
-    Some(Rc::new(move |value| drop(callback.tell(&value))))
+    Some(Rc::new(move |value| drop(callback.notify(&value))))
 }
 
 /// The caller's function `name`, with `read` making sense of its answer.

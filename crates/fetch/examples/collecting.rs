@@ -44,7 +44,7 @@ fn report(order: JsValue, work: impl AsyncFnOnce(Fetch, String, String) -> Strin
     let [relay, id, url] = ["relay", "id", "url"].map(|name| order.text(name).unwrap_or_default());
     Fetch::default().spawn(Box::pin(async move {
         let outcome = work(Fetch::default().via_relay(&relay), id, url).await;
-        Callback::of(&order, "done").map(|done| done.tell(&Json::string(&outcome)));
+        Callback::of(&order, "done").map(|done| done.notify(&Json::string(&outcome)));
     }));
 }
 

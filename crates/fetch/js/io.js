@@ -73,7 +73,7 @@ export function ask(key, callback, a, b) {
 }
 
 /** A listener's fault is its own: the call goes on. @param {(value: unknown) => unknown} listener @param {unknown} value */
-export function tell(listener, value) {
+export function notify(listener, value) {
   try {
     const result = listener(value);
     return result instanceof Promise ? result.catch(console.error) : result;

@@ -19,8 +19,8 @@ impl Callback {
     }
 
     /// Calls it and does not wait. If it throws, that goes to the console.
-    pub fn tell(&self, value: &JsJson) -> JsJson {
-        JsJson(io::tell(&self.function, &value.0))
+    pub fn notify(&self, value: &JsJson) -> JsJson {
+        JsJson(io::notify(&self.function, &value.0))
     }
 
     /// Calls it and waits. An `McpError` that it throws is kept; anything else gets `code`.

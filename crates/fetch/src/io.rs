@@ -16,7 +16,7 @@ extern "C" {
 
     pub fn sleep(key: usize, ms: f64) -> JsValue;
     pub fn ask(key: usize, callback: &JsValue, a: &JsValue, b: &JsValue) -> JsValue;
-    pub fn tell(listener: &JsValue, value: &JsValue) -> JsValue;
+    pub fn notify(listener: &JsValue, value: &JsValue) -> JsValue;
 
     #[wasm_bindgen(js_name = newExchange)]
     pub fn new_exchange() -> JsValue;

@@ -45,7 +45,7 @@ impl Storage for JsStorage {
 
     fn lock<'a>(&'a self, key: &'a str) -> LocalFuture<'a, Result<Box<dyn Any>>> {
         Box::pin(async move {
-            let lock = method(&self.0, "lock")?.tell(&Json::string(key));
+            let lock = method(&self.0, "lock")?.notify(&Json::string(key));
             let held = Held(method(&lock, "release")?);
             method(&lock, "acquired")?.ask(&Json::null(), &Json::null(), Code::Internal).await?;
             Ok(Box::new(held) as Box<dyn Any>)
@@ -57,6 +57,6 @@ struct Held(Callback);
 
 impl Drop for Held {
     fn drop(&mut self) {
-        self.0.tell(&Json::null());
+        self.0.notify(&Json::null());
     }
 }

@@ -56,6 +56,6 @@ impl Credential<JsJson> for Foreign {
 
     fn is_revealed_by(&self, text: &JsJson) -> bool {
         Callback::of(&self.object, "isRevealedBy")
-            .is_some_and(|check| check.tell(text).to_bool() == Some(true))
+            .is_some_and(|check| check.notify(text).to_bool() == Some(true))
     }
 }
