@@ -1,6 +1,8 @@
 //! What the package's wasm modules share: how a result, an error or an abort crosses to JavaScript.
 //! The other end is `js/client/runner.ts`.
 
+mod advice;
+
 use std::future::poll_fn;
 use std::pin::pin;
 use std::rc::Rc;
@@ -10,6 +12,8 @@ use endue_core::mcp::{Handler, Listener};
 use endue_core::{Code, Host, Json, LocalFuture, Refusal, Result};
 use endue_fetch::{Callback, Fetch, JsJson};
 use wasm_bindgen::prelude::*;
+
+use advice::error_to_json;
 
 /// Has `listener` told if this module traps.
 #[wasm_bindgen(js_name = onCrash)]
@@ -38,7 +42,7 @@ pub fn run(task: JsValue, work: LocalFuture<'static, Result<JsJson>>) {
         });
         let (name, value) = match outcome.await {
             Some(Ok(value)) => ("resolve", value),
-            Some(Err(error)) => ("fail", error.to_json()),
+            Some(Err(error)) => ("fail", error_to_json(error)),
             None => return,
         };
         // Timers and connections are gone before the caller hears of the end.
@@ -49,7 +53,7 @@ pub fn run(task: JsValue, work: LocalFuture<'static, Result<JsJson>>) {
 
 /// The result of a call that does not wait. Its error is thrown as plain fields.
 pub fn thrown<T>(result: Result<T>) -> std::result::Result<T, JsValue> {
-    result.map_err(|error| error.to_json::<JsJson>().0)
+    result.map_err(|error| error_to_json(error).0)
 }
 
 pub fn listener(options: &JsJson, name: &'static str) -> Option<Listener<JsJson>> {

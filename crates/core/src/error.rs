@@ -62,6 +62,30 @@ impl Code {
     }
 }
 
+/// A choice of the caller's that would put a failure right. Messages name no option, since each front end
+/// has its own names for them, and can add its advice by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// How long to wait.
+    Timeout,
+    /// The handler of the server's questions.
+    ElicitationHandler,
+    /// Exayard's company.
+    Organization,
+    /// Signing in with OAuth.
+    OAuthSignIn,
+    /// Signing in with a DID.
+    DidSignIn,
+    /// The id of a registered OAuth client.
+    ClientId,
+    /// An OAuth client's id and its secret.
+    ClientCredentials,
+    /// The authorization server that an OAuth client belongs to.
+    Issuer,
+    /// Where a person comes back to after an OAuth sign-in.
+    RedirectUri,
+}
+
 /// One way in which a value does not fit its schema.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Issue {
@@ -105,6 +129,8 @@ pub struct Details {
     pub result: Option<String>,
     /// The Endue session in which the answer may yet appear.
     pub session_id: Option<String>,
+    /// What the caller could set differently.
+    pub setting: Option<Setting>,
     pub(crate) source: Option<Source>,
 }
 
@@ -139,6 +165,7 @@ impl Error {
             issues: Vec::new(),
             result: None,
             session_id: None,
+            setting: None,
             source: None,
         }))
     }
@@ -156,6 +183,13 @@ impl Error {
         let joint = if self.message.ends_with(['.', '!', '?']) { " " } else { ". " };
         self.message.push_str(joint);
         self.message.push_str(sentence);
+        self
+    }
+
+    /// Names what the caller could set differently.
+    #[must_use]
+    pub(crate) fn concerning(mut self, setting: Setting) -> Self {
+        self.setting = Some(setting);
         self
     }
 

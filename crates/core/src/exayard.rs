@@ -7,7 +7,7 @@ use crate::auth::is_token;
 use crate::http::{Fetched, origin};
 use crate::mcp::{List, Service, ToolResult};
 use crate::paging::{Pages, Paging, Step, items_of};
-use crate::{CallOptions, Client, Config, Effect, Host, Json, Protocol, Result, Revision, error};
+use crate::{CallOptions, Client, Config, Effect, Host, Json, Protocol, Result, Revision, Setting, error};
 
 /// Exayard's MCP endpoint.
 pub const URL: &str = "https://api.exayard.com/mcp";
@@ -70,7 +70,8 @@ impl<H: Host> Exayard<H> {
     fn name_organization(&self, id: Option<&str>) -> Result<()> {
         let id = id.map(str::trim);
         if id.is_some_and(|id| !is_token(id)) {
-            return Err(error!(InvalidInput, "organizationId must be a company's id, such as org_…"));
+            return Err(error!(InvalidInput, "The company must be given by its id, such as org_…")
+                .concerning(Setting::Organization));
         }
         self.client.replace(self.client().scoped(id.map(|id| ("exayard-organization-id", id.into()))));
         Ok(())

@@ -38,7 +38,7 @@ pub mod schema;
 pub mod time;
 
 pub use auth::{ApiKey, Auth, Credential, CredentialKind, KeyHeader, Refusal};
-pub use error::{Code, Details, Error, Issue, Result};
+pub use error::{Code, Details, Error, Issue, Result, Setting};
 pub use host::{Host, LocalFuture, Millis};
 pub use json::Json;
 pub use mcp::{CallOptions, Client, Config, Effect, Protocol, Revision};

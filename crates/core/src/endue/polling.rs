@@ -8,7 +8,7 @@ use super::tools::GetWorkStatus;
 use super::{Endue, Input, Spec, Tool};
 use crate::mcp::{Journal, Listener};
 use crate::time::{Priority, format_duration, within};
-use crate::{CallOptions, Code, Error, Host, Json, LocalFuture, Millis, Result, Slots, error};
+use crate::{CallOptions, Code, Error, Host, Json, LocalFuture, Millis, Result, Setting, Slots, error};
 
 const FIRST_INTERVAL: Millis = 250;
 const LONGEST_INTERVAL: Millis = 5_000;
@@ -166,7 +166,7 @@ impl<H: Host> Endue<H> {
 }
 
 pub(super) fn wait_timed_out(timeout: Millis) -> Error {
-    error!(Timeout, "It had not ended after {} (timeoutMs).", format_duration(timeout))
+    error!(Timeout, "It had not ended after {}.", format_duration(timeout)).concerning(Setting::Timeout)
 }
 
 struct Poller<'a>(&'a Cell<u64>);

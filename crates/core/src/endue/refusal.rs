@@ -2,7 +2,7 @@
 
 use super::{Access, Spec};
 
-use crate::{Code, CredentialKind, Error, Json, Reach};
+use crate::{Code, CredentialKind, Error, Json, Reach, Setting};
 
 /// The codes of Endue's REST contract that turn a request away, and the statuses that they stand for.
 const REFUSAL_CODES: [(&str, u16); 8] = [
@@ -92,11 +92,11 @@ fn advise_on_credential(
     let name = spec.name;
     match spec.access {
         Access::OAuth if is_wrong_kind => {
-            error.advise(&format!("{name} needs OAuth sign-in (endue-client/oauth), which Endue may not have enabled yet."))
+            error.advise(&format!("{name} needs OAuth sign-in, which Endue may not have enabled yet.")).concerning(Setting::OAuthSignIn)
         }
         Access::Did if is_wrong_kind => error.advise(&format!(
-            "{name} needs DID sign-in as an external agent (endue-client/identity), which Endue may not have enabled yet."
-        )),
+            "{name} needs DID sign-in as an external agent, which Endue may not have enabled yet."
+)).concerning(Setting::DidSignIn),
         Access::Key(scope) if is_wrong_kind => {
             error.advise(&format!("{name} needs an API key with the scope {scope}, or OAuth sign-in."))
         }

@@ -12,7 +12,7 @@ use super::{CallOptions, Config, Effect, Revision, Service};
 use crate::host::Response;
 use crate::http::{is_header_name, is_header_value, web_url};
 use crate::time::{Pacer, Rate, SingleFlight, format_duration};
-use crate::{CredentialKind, Host, Json, Millis, Result, error};
+use crate::{CredentialKind, Host, Json, Millis, Result, Setting, error};
 
 /// How long a message that nobody waits for, such as a cancellation, may take.
 pub(super) const BEST_EFFORT_TIMEOUT: Millis = 3_000;
@@ -211,6 +211,7 @@ impl<H: Host> Client<H> {
             }
         }
         let timeout = format_duration(call.timer.timeout());
-        error!(Timeout, "The server did not answer {} in time (timeoutMs is {timeout}).", call.method)
+        error!(Timeout, "The server did not answer {} in time (the timeout is {timeout}).", call.method)
+            .concerning(Setting::Timeout)
     }
 }

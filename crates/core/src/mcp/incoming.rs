@@ -3,7 +3,7 @@
 use super::Client;
 use super::reply::Context;
 use crate::http::web_url;
-use crate::{Code, Host, Json, LocalFuture, Result, error};
+use crate::{Code, Host, Json, LocalFuture, Result, Setting, error};
 
 /// More than this at once is a flood, and goes unanswered.
 const MAX_OPEN_QUESTIONS: usize = 64;
@@ -90,7 +90,8 @@ impl<H: Host> Client<H> {
                 ("ping", _) => return Ok(Json::object()),
                 ("elicitation/create", None) => (
                     -32601,
-                    error!(Rpc, "The server asks for input, and the client has no onElicit handler."),
+                    error!(Rpc, "The server asks for input, and the client has no handler for that.")
+                        .concerning(Setting::ElicitationHandler),
                 ),
                 ("elicitation/create", _) if is_unsafe_link() => {
                     (-32602, error!(Rpc, "The server asks to open a link that is not http or https."))

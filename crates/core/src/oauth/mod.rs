@@ -20,7 +20,7 @@ use crate::host::Storage;
 use crate::http::web_url;
 use crate::mcp::Handler;
 use crate::time::SingleFlight;
-use crate::{Host, Result, Slots, error};
+use crate::{Host, Result, Setting, Slots, error};
 
 /// How to sign in. Start from [`OAuthConfig::new`].
 #[derive(Clone)]
@@ -104,8 +104,9 @@ impl<H: Host> OAuth<H> {
         {
             return Err(error!(
                 InvalidInput,
-                "The client credentials grant needs a clientId and a clientSecret."
-            ));
+                "The client credentials grant needs a client id and a client secret."
+            )
+            .concerning(Setting::ClientCredentials));
         }
         Ok(Self(Rc::new(Shared {
             host,

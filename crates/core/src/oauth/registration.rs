@@ -6,7 +6,7 @@ use super::OAuth;
 use super::discovery::{Discovered, is_loopback};
 use super::record::Registration;
 use crate::http::Fetched;
-use crate::{Host, Json, Result, error};
+use crate::{Host, Json, Result, Setting, error};
 
 const AUTH_METHODS: &str = "token_endpoint_auth_methods_supported";
 
@@ -34,9 +34,10 @@ impl<H: Host> OAuth<H> {
             if owner != issuer {
                 return Err(error!(
                     Unauthorized,
-                    "The server signs in through {issuer}, but this clientId belongs to {owner}. Register a \
-                     client there, and give its `issuer`."
-                ));
+                    "The server signs in through {issuer}, but this client id belongs to {owner}. Register a \
+                     client there, and name its issuer."
+                )
+                .concerning(Setting::Issuer));
             }
             return Ok(unregistered(client_id, config.client_secret.is_some()));
         }
@@ -59,8 +60,9 @@ impl<H: Host> OAuth<H> {
         let endpoint = found.metadata.text("registration_endpoint").ok_or_else(|| {
             error!(
                 Unauthorized,
-                "{} lets no client register itself. Give the clientId of one.", found.server.issuer
+                "{} lets no client register itself. Give the client id of one.", found.server.issuer
             )
+            .concerning(Setting::ClientId)
         })?;
         let redirect_uri = self.redirect_uri()?;
         let wanted_method = auth_method(found, found.supports(AUTH_METHODS, "none") == Some(false));
@@ -77,7 +79,9 @@ impl<H: Host> OAuth<H> {
         let reply =
             Fetched::post(&self.0.host, &endpoint, headers, Some(&request.to_string())).await?.document();
         let reply = reply.map_err(|error| {
-            error.advise("The client could not register. Give the clientId of one that has.")
+            error
+                .advise("The client could not register. Give the client id of one that has.")
+                .concerning(Setting::ClientId)
         })?;
         let client_secret = reply.text("client_secret");
         Ok(Registration {
@@ -94,8 +98,10 @@ impl<H: Host> OAuth<H> {
     }
 
     pub(super) fn redirect_uri(&self) -> Result<&str> {
-        let missing =
-            || error!(InvalidInput, "OAuth sign-in needs a redirectUri, to which the person comes back.");
+        let missing = || {
+            error!(InvalidInput, "OAuth sign-in needs a redirect URI, to which the person comes back.")
+                .concerning(Setting::RedirectUri)
+        };
         self.0.config.redirect_uri.as_deref().ok_or_else(missing)
     }
 }
