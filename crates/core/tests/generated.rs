@@ -46,7 +46,8 @@ fn member_type(rust: &str) -> String {
     match rust.strip_prefix("Vec<").and_then(|inner| inner.strip_suffix('>')) {
         Some(item) => member_type(item) + "[]",
         None => match rust.trim_end_matches("<J>") {
-            "String" => "string",
+            // Endue may add a status at any time, so TypeScript takes any word.
+            "String" | "RunStatus" | "WorkStatus" => "string",
             "bool" => "boolean",
             "u64" | "f64" => "number",
             "Value" => "unknown",

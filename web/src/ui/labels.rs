@@ -1,5 +1,6 @@
 //! Icons, names, badges and links.
 
+use endue_core::endue::results::{RunStatus, WorkStatus};
 use leptos::prelude::*;
 
 use super::text;
@@ -57,11 +58,15 @@ pub fn status_badge(word: &str) -> AnyView {
 
 /// The tone and label of a server's status word. One that is not known here is neutral.
 pub fn status(status: &str) -> (Tone, String) {
-    let tone = match status {
-        "active" | "completed" | "done" => Tone::Good,
-        "running" | "queued" | "preparing" | "in_progress" => Tone::Info,
-        "awaiting_approval" | "needs_you" | "partial" | "partly_done" | "paused" => Tone::Warning,
-        "failed" => Tone::Danger,
+    use {RunStatus as Run, WorkStatus as Work};
+    let tone = match (Run::from(status), Work::from(status)) {
+        (Run::Completed, _) | (_, Work::Done) => Tone::Good,
+        (Run::Running, _) | (_, Work::Queued | Work::Preparing | Work::InProgress) => Tone::Info,
+        (Run::AwaitingApproval, _)
+        | (_, Work::NeedsYou | Work::Partial | Work::PartlyDone | Work::Paused) => Tone::Warning,
+        (Run::Failed, _) => Tone::Danger,
+        // An agent or a space that is in use.
+        _ if status == "active" => Tone::Good,
         _ => Tone::Neutral,
     };
     (tone, text::humanized(status))

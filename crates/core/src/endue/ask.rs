@@ -40,7 +40,7 @@ impl<H: Host> Endue<H> {
         };
         let elapsed = host.now().saturating_sub(started);
         let outcome = self
-            .poll(Poll { known_status: turn.status(), elapsed, ..session_poll(&session_id) }, options)
+            .poll(Poll { known_status: turn.0.text("status"), elapsed, ..session_poll(&session_id) }, options)
             .await;
         outcome.map(Turn).map_err(|mut error| {
             error.session_id = Some(session_id);
@@ -122,7 +122,7 @@ impl<H: Host> Endue<H> {
         let latest = Turn(self.call_spec(spec, arguments, &call_options).await?);
         if latest.is_waiting() {
             options.report(Status::Reported(latest.0.clone()));
-            let poll = Poll { known_status: latest.status(), ..session_poll(session_id) };
+            let poll = Poll { known_status: latest.0.text("status"), ..session_poll(session_id) };
             return self.poll(poll, options).await.map(|turn| Some(Turn(turn)));
         }
         let is_same = latest.status() == previous.status()

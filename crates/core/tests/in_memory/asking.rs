@@ -50,7 +50,7 @@ fn an_unknown_status_ends_the_wait() {
     run(Options::default(), async |world| {
         world.inject(json!({ "tool": "get_session", "result": { "session_id": "s", "status": "parked" } }));
         let turn = world.owner().await.ask(question(SLOW_AGENT, "x"), &WaitOptions::default()).await.unwrap();
-        assert_eq!(turn.status().unwrap(), "parked");
+        assert_eq!(turn.status().unwrap().as_str(), "parked");
     });
 }
 

@@ -1,6 +1,7 @@
 //! Where a message stands, and what can be done about it. Every box that sends draws this the same way.
 
 use endue_core::endue::conversation::{Cause, Doubt, Message, Recipient, Search, State, Turn};
+use endue_core::endue::results::RunStatus;
 use endue_core::endue::{Access, links};
 use leptos::prelude::*;
 use serde_json::{Map, Value};
@@ -135,8 +136,8 @@ impl Delivery {
         }
     }
 
-    fn running(self, status: &str, is_out_of_reach: bool, since: f64) -> AnyView {
-        let needs_approval = status == "awaiting_approval";
+    fn running(self, status: &RunStatus, is_out_of_reach: bool, since: f64) -> AnyView {
+        let needs_approval = *status == RunStatus::AwaitingApproval;
         let approval = needs_approval.then(|| {
             let why =
                 "The agent needs its owner's approval to go on. The answer will appear here afterwards.";

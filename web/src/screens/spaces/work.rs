@@ -1,6 +1,6 @@
 //! Following a piece of work, and listing what was started here.
 
-use endue_core::endue::results::Work;
+use endue_core::endue::results::{Work, WorkStatus};
 use endue_core::endue::tools::GetWorkStatus;
 use endue_core::endue::{Status, Tool, WaitOptions, links};
 use leptos::prelude::*;
@@ -82,7 +82,7 @@ pub fn screen(account: Account, space_id: &str, work_item_id: &str) -> AnyView {
 
 fn progress(space_id: &str, work: &Work) -> AnyView {
     let Some(status) = work.status() else { return viewers::unexpected(work) };
-    let decision = (work.needs_decision() == Some(true) || status == "needs_you").then(|| {
+    let decision = (work.needs_decision() == Some(true) || status == WorkStatus::NeedsYou).then(|| {
         ui::notice(
             Tone::Warning,
             "Someone in the space has to decide something before this can go on.",
@@ -92,7 +92,7 @@ fn progress(space_id: &str, work: &Work) -> AnyView {
     let outputs = work.outputs().filter(|outputs| !outputs.is_empty());
     let at = |iso: Option<String>| iso.is_some().then(|| ui::timestamp(iso));
     let facts = ui::facts(vec![
-        ("Status", Some(ui::status_badge(&status))),
+        ("Status", Some(ui::status_badge(status.as_str()))),
         ("Started", at(work.started_at())),
         ("Finished", at(work.finished_at())),
         (

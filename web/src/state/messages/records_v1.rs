@@ -2,6 +2,7 @@
 
 use endue_core::Millis;
 use endue_core::endue::conversation::{Answer, Cause, Doubt, Message, Search, State, Turn};
+use endue_core::endue::results::RunStatus;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -22,7 +23,7 @@ enum StateV1 {
     Running,
     AwaitingApproval,
     Checking,
-    Ended { status: Option<String>, text: Option<String>, result: Option<Value>, at: f64 },
+    Ended { status: Option<RunStatus>, text: Option<String>, result: Option<Value>, at: f64 },
     NotSent(String),
     Unknown(String),
     Interrupted(String),
@@ -31,12 +32,12 @@ enum StateV1 {
 impl TurnV1 {
     /// Its number is zero, so these turns come first, in the order of their ids.
     pub fn upgrade(self, id: String, session: Option<&str>) -> Turn {
-        let running = |status: &str| State::Running { status: status.into(), is_out_of_reach: false };
+        let running = |status| State::Running { status, is_out_of_reach: false };
         let state = match self.state {
             StateV1::Queued => State::Queued,
             StateV1::Sending | StateV1::Checking => State::Sending,
-            StateV1::Running => running("running"),
-            StateV1::AwaitingApproval => running("awaiting_approval"),
+            StateV1::Running => running(RunStatus::Running),
+            StateV1::AwaitingApproval => running(RunStatus::AwaitingApproval),
             StateV1::Ended { status, text, result, at } => {
                 State::Ended(Answer { status, text, result, at: at as Millis })
             }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::Recipient;
 use crate::Millis;
+use crate::endue::results::RunStatus;
 
 /// What a person sends.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,8 +59,8 @@ pub enum State {
     Sending,
     /// Endue has begun the run.
     Running {
-        /// `running` or `awaiting_approval`.
-        status: String,
+        /// One for which [`RunStatus::is_waiting`] holds.
+        status: RunStatus,
         /// Whether the latest attempt to ask Endue about it failed.
         is_out_of_reach: bool,
     },
@@ -80,7 +81,7 @@ pub enum State {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
     /// How an agent's run ended.
-    pub status: Option<String>,
+    pub status: Option<RunStatus>,
     /// What the agent said.
     pub text: Option<String>,
     /// The whole result, where the text is missing or does not tell all.

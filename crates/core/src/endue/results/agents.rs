@@ -58,7 +58,7 @@ views! {
         /// The conversation. Pass it back to go on.
         Always session_id: String,
         /// `running` and `awaiting_approval` are waiting; any other, such as `completed` or `failed`, is final.
-        Always status: String,
+        Always status: RunStatus,
         /// The answer, in Markdown.
         Maybe output_text: String,
         /// Why the run failed.
@@ -89,6 +89,6 @@ views! {
 impl<J: Json> Turn<J> {
     /// Whether the run is still going, or waiting for an approval.
     pub fn is_waiting(&self) -> bool {
-        matches!(self.status().as_deref(), Some("running" | "awaiting_approval"))
+        self.status().is_some_and(|status| status.is_waiting())
     }
 }

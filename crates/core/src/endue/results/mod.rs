@@ -8,10 +8,11 @@ mod live;
 mod outputs;
 mod sites;
 mod spaces;
+mod statuses;
 
 use serde_json::Value;
 
-pub use self::{agents::*, live::*, outputs::*, sites::*, spaces::*};
+pub use self::{agents::*, live::*, outputs::*, sites::*, spaces::*, statuses::*};
 use super::declaration::{Presence, ResultDocs, views};
 use crate::Json;
 use crate::json::{FromJson, Kind};

@@ -94,7 +94,7 @@ views! {
         /// Its id.
         Always work_item_id: String,
         /// Such as `queued`, `in_progress`, `needs_you`, `done` or `failed`.
-        Always status: String,
+        Always status: WorkStatus,
         /// The thread in which it is done.
         Maybe thread_id: String,
         /// Its name.
@@ -142,7 +142,7 @@ views! {
         /// The work that it is about.
         Assumed work_item_id: String,
         /// That work's status.
-        Assumed status: String,
+        Assumed status: WorkStatus,
         /// The invitation that it is about.
         Maybe invite_id: String,
     }
@@ -151,8 +151,6 @@ views! {
 impl<J: Json> Work<J> {
     /// Whether it will move on without a person.
     pub fn is_under_way(&self) -> bool {
-        let moving = ["queued", "preparing", "in_progress", "running", "stopping", "pausing"];
-        self.needs_decision() != Some(true)
-            && self.status().is_some_and(|status| moving.contains(&status.as_str()))
+        self.needs_decision() != Some(true) && self.status().is_some_and(|status| status.is_under_way())
     }
 }

@@ -1,6 +1,7 @@
 //! One question of a visitor, as it is stored and as the visitor sees it.
 
 use endue_core::endue::conversation::{Cause, Doubt, Search, State, Turn};
+use endue_core::endue::results::RunStatus;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -43,9 +44,11 @@ impl Record {
         let (status, is_outage) = match &self.turn.state {
             State::Queued => ("queued", false),
             State::Held { .. } => ("queued", true),
-            State::Sending | State::InDoubt(Doubt { search: Search::UnderWay, .. }) => ("running", false),
+            State::Sending | State::InDoubt(Doubt { search: Search::UnderWay, .. }) => {
+                (RunStatus::Running.as_str(), false)
+            }
             State::Running { status, is_out_of_reach } => (status.as_str(), *is_out_of_reach),
-            State::Ended(answer) => (answer.status.as_deref().unwrap_or("unknown"), false),
+            State::Ended(answer) => (answer.status.as_ref().map_or("unknown", RunStatus::as_str), false),
             State::NotSent { cause, .. } => ("refused", *cause == Cause::Outage),
             State::InDoubt(doubt) => ("unknown", doubt.search == Search::Blocked),
         };

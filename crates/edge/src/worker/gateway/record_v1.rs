@@ -2,6 +2,7 @@
 
 use endue_core::Millis;
 use endue_core::endue::conversation::{Answer, Cause, Doubt, Message, Search, State, Turn};
+use endue_core::endue::results::RunStatus;
 use serde::Deserialize;
 
 use super::record::{Asker, Record};
@@ -25,8 +26,8 @@ pub struct RecordV1 {
 enum Stage {
     Queued,
     Sending,
-    Running { session_id: String, status: String },
-    Ended { session_id: Option<String>, status: String, answer: Option<String> },
+    Running { session_id: String, status: RunStatus },
+    Ended { session_id: Option<String>, status: RunStatus, answer: Option<String> },
     Refused,
     Unknown,
 }

@@ -1,6 +1,7 @@
 //! One question, and its answer or the state of the wait for it.
 
 use endue_core::endue::conversation::{Answer, State, Turn};
+use endue_core::endue::results::RunStatus;
 use endue_core::endue::{Access, results};
 use leptos::prelude::*;
 
@@ -39,10 +40,10 @@ fn answer(account: Account, question: &str, answer: Answer, asked_at: f64) -> An
     let at = at as f64;
     let reason =
         result.clone().and_then(|result| results::Turn(result).error()).map(|error| text::label_of(&error));
-    let verdict = status.as_deref().filter(|status| *status != "completed").map(|status| {
+    let verdict = status.filter(|status| *status != RunStatus::Completed).map(|status| {
         let (tone, what) = match status {
-            "failed" => (Tone::Danger, "The run failed.".into()),
-            other => (Tone::Warning, format!("The run ended as “{}”.", text::humanized(other))),
+            RunStatus::Failed => (Tone::Danger, "The run failed.".into()),
+            other => (Tone::Warning, format!("The run ended as “{}”.", text::humanized(other.as_str()))),
         };
         ui::notice(tone, format!("{what} {}", reason.unwrap_or_default()), ())
     });
