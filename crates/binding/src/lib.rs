@@ -66,14 +66,14 @@ pub fn handler<Question: 'static, Answer: 'static>(
     options: &JsJson,
     name: &'static str,
     write: fn(Question) -> JsJson,
-    read: fn(JsJson) -> Answer,
+    read: fn(JsJson) -> Result<Answer>,
 ) -> Option<Handler<Question, Answer>> {
     let callback = Callback::of(options, name)?;
     Some(Rc::new(move |question| {
         let callback = callback.clone();
-        Box::pin(
-            async move { callback.ask(&write(question), &UNDEFINED, Code::InvalidInput).await.map(read) },
-        )
+        Box::pin(async move {
+            callback.ask(&write(question), &UNDEFINED, Code::InvalidInput).await.and_then(read)
+        })
     }))
 }
 

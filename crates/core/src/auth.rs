@@ -1,7 +1,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use crate::{Json, LocalFuture, Result, error};
+use crate::{LocalFuture, Result, error};
 
 /// How a client proves who it is.
 #[derive(Clone)]
@@ -120,16 +120,4 @@ pub trait Credential<J> {
     fn is_revealed_by(&self, _text: &J) -> bool {
         false
     }
-}
-
-/// What stands in place of a secret.
-pub(crate) const MASK: &str = "[redacted]";
-
-/// Whether a secret is too long to turn up in ordinary text by chance.
-pub(crate) fn is_distinctive(secret: &str) -> bool {
-    secret.len() >= 8
-}
-
-pub(crate) fn redact<'a, J: Json>(text: J, secrets: impl Iterator<Item = &'a str>) -> J {
-    secrets.filter(|secret| is_distinctive(secret)).fold(text, |text, secret| text.replace(secret, MASK))
 }

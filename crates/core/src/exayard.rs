@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::auth::is_token;
-use crate::http::{Fetched, origin};
+use crate::http::Fetched;
 use crate::mcp::{List, Service, ToolResult};
 use crate::paging::{Pages, Paging, Step, items_of};
 use crate::{CallOptions, Client, Config, Effect, Host, Json, Protocol, Result, Revision, Setting, error};
@@ -80,7 +80,7 @@ impl<H: Host> Exayard<H> {
     /// The document at `/.well-known/mcp.json`. It is fetched without a credential.
     pub async fn capabilities(&self) -> Result<H::Json> {
         let client = self.client();
-        let url = [origin(client.url()), "/.well-known/mcp.json"].concat();
+        let url = client.url().with_path("/.well-known/mcp.json");
         client.unless_closed(Fetched::get(client.host(), &url)).await
     }
 

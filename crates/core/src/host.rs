@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::time::UNIX_EPOCH;
 
 use crate::time::iso_time;
-use crate::{Error, Json, Result};
+use crate::{Error, Json, Result, WebUrl};
 
 /// A duration, or a time since the Unix epoch, in milliseconds.
 pub type Millis = u64;
@@ -62,7 +62,7 @@ pub trait Host: Clone + 'static {
     }
 
     /// Whether a browser's CORS rules stand between this host and `url`.
-    fn is_cross_origin(&self, _url: &str) -> bool {
+    fn is_cross_origin(&self, _url: &WebUrl) -> bool {
         false
     }
 }
@@ -71,8 +71,8 @@ pub trait Host: Clone + 'static {
 pub struct Request<J> {
     /// `GET`, `POST` or `DELETE`.
     pub method: &'static str,
-    /// An absolute URL.
-    pub url: String,
+    /// Where it goes.
+    pub url: WebUrl,
     /// An object of lowercase names and their values.
     pub headers: J,
     /// The body, as a string.

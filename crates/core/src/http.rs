@@ -3,35 +3,29 @@
 use crate::host::{Request, Response};
 use crate::json::Bytes;
 use crate::time::{format_duration, within};
-use crate::{Code, Error, Host, Json, Millis, Reach, Result, error};
+use crate::{Code, Error, Host, Json, Millis, Reach, Result, WebUrl, error};
 
 const MAX_ERROR_BYTES: usize = 64 * 1024;
 const MAX_DOCUMENT_BYTES: usize = 1024 * 1024;
 const DOCUMENT_TIMEOUT: Millis = 30_000;
 const QUOTED_CHARS: usize = 500;
 
-/// `url` in its normal form, if it is an http or https URL with no user name or password.
-pub fn web_url(host: &impl Host, url: &str, base: Option<&str>) -> Option<String> {
-    host.resolve_url(url, base).filter(|url| {
-        (url.starts_with("https://") || url.starts_with("http://")) && !origin(url).contains('@')
-    })
+/// A host and perhaps a port, as in a `Host` header, without the port.
+pub(crate) fn without_port(authority: &str) -> &str {
+    authority
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(authority, |(host, _)| host)
 }
 
-/// The scheme, host and port of a normalised URL.
-pub fn origin(url: &str) -> &str {
-    let path = url.match_indices('/').nth(2).map_or(url.len(), |(index, _)| index);
-    url.get(..path).unwrap_or(url)
+/// Whether a host, with or without a port, is this machine.
+pub fn is_loopback(authority: &str) -> bool {
+    matches!(without_port(authority), "localhost" | "127.0.0.1" | "[::1]")
 }
 
-/// A normalised URL's host, without its port.
-pub(crate) fn host_name(url: &str) -> &str {
-    let authority = origin(url).split_once("://").map_or("", |(_, authority)| authority);
-    authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(authority, |(host, _)| host)
-}
-
-/// A URL without its query and fragment, either of which may hold a secret.
-pub fn without_query(url: &str) -> &str {
-    url.split(['?', '#']).next().unwrap_or(url)
+/// The names and values in a query, as they are written there.
+pub fn query_pairs(query: &str) -> impl Iterator<Item = (&str, &str)> {
+    query.split('&').filter_map(|pair| pair.split_once('='))
 }
 
 /// Whether `name` can name a header.
@@ -115,7 +109,7 @@ pub(crate) async fn read_text<H: Host>(response: &mut H::Response, limit: usize)
 pub(crate) fn quote(text: &str) -> String {
     let text = text.trim();
     match text.char_indices().nth(QUOTED_CHARS).and_then(|(end, _)| text.get(..end)) {
-        // The last word may be the start of a secret, which redaction would no longer recognise.
+        // The last word may be the start of a secret, which masking would no longer recognise.
         Some(start) => format!("{}…", start.trim_end_matches(|c: char| c.is_ascii_graphic())),
         None => text.into(),
     }
@@ -183,7 +177,7 @@ impl<H: Host> Fetched<H> {
             error!(
                 Timeout,
                 "{} did not answer within {}.",
-                origin(&request.url),
+                request.url.origin(),
                 format_duration(DOCUMENT_TIMEOUT)
             )
         };
@@ -192,18 +186,18 @@ impl<H: Host> Fetched<H> {
     }
 
     /// The JSON object at `url`.
-    pub async fn get(host: &H, url: &str) -> Result<H::Json> {
+    pub async fn get(host: &H, url: &WebUrl) -> Result<H::Json> {
         let headers = H::Json::object().with_text("accept", "application/json");
         let request =
-            Request { method: "GET", url: url.into(), headers, body: None, is_write: false, write_id: None };
+            Request { method: "GET", url: url.clone(), headers, body: None, is_write: false, write_id: None };
         Self::send(host, &request).await?.document()
     }
 
-    pub(crate) async fn post(host: &H, url: &str, headers: H::Json, body: Option<&str>) -> Result<Self> {
+    pub(crate) async fn post(host: &H, url: &WebUrl, headers: H::Json, body: Option<&str>) -> Result<Self> {
         let headers = headers.with_text("accept", "application/json, text/event-stream");
         let request = Request {
             method: "POST",
-            url: url.into(),
+            url: url.clone(),
             headers,
             body: body.map(Json::string),
             is_write: true,

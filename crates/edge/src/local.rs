@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use endue_core::http::is_loopback;
 use endue_relay::{Failure, Purpose, Writes};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
@@ -56,7 +57,7 @@ impl State {
 fn is_from_own_page(request: &Request) -> bool {
     let host = web::header(request, "host").unwrap_or_default();
     let addressed = web::header(request, "x-forwarded-host").unwrap_or(host.clone());
-    web::is_loopback(&host)
-        && web::is_loopback(&addressed)
+    is_loopback(&host)
+        && is_loopback(&addressed)
         && web::header(request, "origin").is_none_or(|origin| origin == format!("http://{addressed}"))
 }

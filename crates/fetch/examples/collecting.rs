@@ -4,7 +4,7 @@
 #![cfg_attr(target_arch = "wasm32", no_main)]
 
 use endue_core::host::{Collected, Request, Response};
-use endue_core::{Effect, Error, Host, Json};
+use endue_core::{Effect, Error, Host, Json, WebUrl};
 use endue_fetch::{Callback, Fetch, FetchResponse, JsJson};
 use wasm_bindgen::prelude::*;
 
@@ -12,6 +12,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen]
 pub fn send(order: JsValue) {
     report(order, async |host, id, url| {
+        let Some(url) = WebUrl::parse(&host, &url) else { return "no URL".into() };
         let headers = Json::object();
         let request =
             Request { method: "POST", url, headers, body: None, is_write: false, write_id: Some(id) };

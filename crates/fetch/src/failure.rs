@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use endue_core::http::origin;
-use endue_core::{Error, Json, Reach, error};
+use endue_core::{Error, Json, Reach, WebUrl, error};
 use wasm_bindgen::JsValue;
 
-use crate::{JsJson, io, runtime_resends};
+use crate::{Fetch, JsJson, io, runtime_resends};
 
 /// How Node, Bun and Deno describe a connection that was never made. Browsers and workerd do not say.
 const NEVER_CONNECTED: &str = concat!(
@@ -34,9 +33,11 @@ impl std::error::Error for Thrown {}
 /// The error for what `fetch` threw on its way to `url`. It says that the request may have run,
 /// unless that surely never left.
 pub fn connection_failure(thrown: &JsValue, url: &str, was_streamed: bool) -> Error {
-    let server = if url.starts_with('/') { "the relay" } else { origin(url) };
-    // The query may hold a key, and some runtimes quote the whole URL.
-    let reason = JsJson::string(&io::describe(thrown)).replace(url, origin(url));
+    // Only a relay is addressed by its path alone.
+    let server = WebUrl::parse(&Fetch::default(), url).filter(|_| !url.starts_with('/'));
+    let server = server.as_ref().map_or("the relay", WebUrl::origin);
+    // The URL may hold a key, and some runtimes quote all of it.
+    let reason = JsJson::string(&io::describe(thrown)).replace(url, server);
     let cause = Thrown(reason.to_plain_text());
     let error = error!(Network, "The connection to {server} failed: {cause}.").caused_by(cause);
     // The connection that could not be made may have been for the runtime's own second try.

@@ -1,8 +1,8 @@
 use std::rc::Rc;
 
 use endue_core::host::{Collected, Request, Response};
-use endue_core::http::origin;
-use endue_core::{Error, Host, Json, LocalFuture, Millis, Result, error};
+
+use endue_core::{Error, Host, Json, LocalFuture, Millis, Result, WebUrl, error};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 
 use crate::failure::Thrown;
@@ -81,7 +81,8 @@ impl Fetch {
                     .with("headers", request.headers.members()),
             };
             let init = init.with_some("body", request.body.clone());
-            let response = self.fetch(relay.as_ref().unwrap_or(&request.url), init, as_stream).await?;
+            let response =
+                self.fetch(relay.as_deref().unwrap_or(request.url.expose()), init, as_stream).await?;
             if relay.is_some() {
                 crate::relay::response_or_relay_error(response).await?
             } else {
@@ -160,8 +161,8 @@ impl Host for Fetch {
         io::format_time(time as f64)
     }
 
-    fn is_cross_origin(&self, url: &str) -> bool {
-        self.relay().is_none() && io::page_origin().is_some_and(|page| page != origin(url))
+    fn is_cross_origin(&self, url: &WebUrl) -> bool {
+        self.relay().is_none() && io::page_origin().is_some_and(|page| page != url.origin())
     }
 }
 

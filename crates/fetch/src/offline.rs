@@ -9,14 +9,19 @@ use crate::{Fetch, FetchResponse, JsJson, io};
 impl Fetch {
     pub(crate) async fn send_unless_offline(&self, request: &Request<JsJson>) -> Result<FetchResponse> {
         // The browser's flag is only a hint: localhost answers with the Wi-Fi off.
-        if is_write(request)
-            && io::is_offline()
-            && let Some(ping) = self.relay_ping().or_else(|| self.ping_before(request))
-            && self.attempt(&ping, false).await.is_err()
-        {
+        if is_write(request) && io::is_offline() && self.is_out_of_reach(request).await {
             return Err(error!(Network, "This device is offline, so the request was not sent."));
         }
         self.send_once(request).await.map_err(mention_offline)
+    }
+
+    /// Whether a ping that takes the same way as `write` fails.
+    async fn is_out_of_reach(&self, write: &Request<JsJson>) -> bool {
+        match (self.relay(), self.ping_before(write)) {
+            (Some(relay), _) => self.ping_relay(&relay).await.is_err(),
+            (None, Some(ping)) => self.attempt(&ping, false).await.is_err(),
+            (None, None) => false,
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Harmless requests that take the same way as a write.
+//! A harmless request that takes the same way as a write.
 
 use endue_core::Json;
 use endue_core::host::{Request, random_id};
@@ -6,20 +6,6 @@ use endue_core::host::{Request, random_id};
 use crate::{Fetch, JsJson};
 
 impl Fetch {
-    /// A request that the relay, if there is one, answers itself. It names no server.
-    pub(crate) fn relay_ping(&self) -> Option<Request<JsJson>> {
-        self.relay()?;
-        let headers = JsJson::object().with_text("relay-ping", "1");
-        Some(Request {
-            method: "POST",
-            url: String::new(),
-            headers,
-            body: None,
-            is_write: false,
-            write_id: None,
-        })
-    }
-
     /// An MCP `ping` with the address and credential of `write`, if that is an MCP request. Any
     /// answer will do, so it serves for revisions that have no `ping` too.
     pub(crate) fn ping_before(&self, write: &Request<JsJson>) -> Option<Request<JsJson>> {

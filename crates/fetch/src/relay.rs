@@ -8,7 +8,7 @@ use crate::{Fetch, FetchResponse, JsJson};
 
 impl Fetch {
     pub(crate) fn init_for_relay(&self, request: &Request<JsJson>) -> JsJson {
-        let mut headers = request.headers.members().with_text("relay-url", &request.url);
+        let mut headers = request.headers.members().with_text("relay-url", request.url.expose());
         if request.method != "POST" {
             headers = headers.with_text("relay-method", request.method);
         }
@@ -24,6 +24,11 @@ impl Fetch {
     /// A request for the relay itself. It names no server, so no relay can forward it.
     async fn ask_relay(&self, relay: &str, header: &'static str, value: &str) -> Result<FetchResponse> {
         self.fetch(relay, post(JsJson::object().with_text(header, value)), false).await
+    }
+
+    /// Succeeds if the relay itself answers.
+    pub(crate) async fn ping_relay(&self, relay: &str) -> Result<FetchResponse> {
+        response_or_relay_error(self.ask_relay(relay, "relay-ping", "1").await?).await?
     }
 
     pub(crate) async fn collect_from_relay(&self, write_id: &str) -> Result<Collected<FetchResponse>> {

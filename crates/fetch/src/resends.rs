@@ -7,8 +7,8 @@
 use std::cell::{Cell, RefCell};
 
 use endue_core::host::{Request, Response};
-use endue_core::http::origin;
-use endue_core::{Host, Json, Millis, Reach, Result, error};
+
+use endue_core::{Host, Json, Millis, Reach, Result, WebUrl, error};
 
 use crate::host::is_write;
 use crate::{Fetch, FetchResponse, JsJson, io};
@@ -32,13 +32,13 @@ pub(crate) struct StreamSupport {
 
 impl StreamSupport {
     fn of(&self, request: &Request<JsJson>) -> Option<bool> {
-        self.by_origin.borrow().as_ref()?.entry(&Json::string(origin(&request.url)))?.to_bool()
+        self.by_origin.borrow().as_ref()?.entry(&Json::string(request.url.origin()))?.to_bool()
     }
 
     fn record(&self, request: &Request<JsJson>, takes_streams: Option<bool>) {
         let known = takes_streams.map_or_else(Json::null, Json::boolean);
         let mut by_origin = self.by_origin.borrow_mut();
-        by_origin.get_or_insert_with(Json::object).insert(&Json::string(origin(&request.url)), known);
+        by_origin.get_or_insert_with(Json::object).insert(&Json::string(request.url.origin()), known);
     }
 }
 
@@ -64,9 +64,9 @@ impl Fetch {
 
     fn would_stream_help(&self, request: &Request<JsJson>) -> bool {
         // Browsers speak HTTP/2 only over TLS.
-        let is_secure = || {
-            let first_hop = io::resolve_url(self.relay().as_ref().unwrap_or(&request.url), None);
-            first_hop.is_some_and(|url| url.starts_with("https:"))
+        let is_secure = || match self.relay() {
+            Some(relay) => WebUrl::parse(self, &relay).is_some_and(|relay| relay.is_https()),
+            None => request.url.is_https(),
         };
         !self.0.relay_stops_resends
             && runtime_resends()

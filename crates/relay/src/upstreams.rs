@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use endue_core::http::origin;
 use endue_core::oauth::{OAuth, OAuthConfig};
-use endue_core::{Host, Millis};
+use endue_core::{Host, Millis, WebUrl};
 use endue_fetch::{Fetch, JsStorage};
 use js_sys::Object;
 
@@ -16,13 +15,13 @@ const FRESH_IF_NOT_NAMED: Millis = 60_000;
 pub struct Upstreams(Vec<Upstream>);
 
 struct Upstream {
-    url: String,
+    url: WebUrl,
     /// When its OAuth servers were looked up, and their origins.
     sign_in: RefCell<(Millis, Vec<String>)>,
 }
 
 impl Upstreams {
-    pub fn new(urls: Vec<String>) -> Self {
+    pub fn new(urls: Vec<WebUrl>) -> Self {
         Self(urls.into_iter().map(|url| Upstream { url, sign_in: RefCell::default() }).collect())
     }
 
@@ -33,7 +32,7 @@ impl Upstreams {
             let (checked_at, origins) = &*upstream.sign_in.borrow();
             host.now() < checked_at + FRESH_IF_NAMED && origins.iter().any(|origin| origin == target)
         };
-        if self.0.iter().any(|upstream| origin(&upstream.url) == target || names(upstream)) {
+        if self.0.iter().any(|upstream| upstream.url.origin() == target || names(upstream)) {
             return true;
         }
         for upstream in &self.0 {
@@ -50,9 +49,9 @@ impl Upstreams {
 }
 
 /// A server that offers no OAuth, or cannot be asked just now, names none.
-async fn sign_in_origins(host: &Fetch, server: &str) -> Vec<String> {
+async fn sign_in_origins(host: &Fetch, server: &WebUrl) -> Vec<String> {
     // Discovery stores nothing.
     let config = OAuthConfig::new(Rc::new(JsStorage::new(&Object::new())));
-    let endpoints = async { OAuth::new(host.clone(), server, config)?.endpoints().await };
-    endpoints.await.unwrap_or_default().iter().map(|url| origin(url).into()).collect()
+    let endpoints = async { OAuth::new(host.clone(), server.expose(), config)?.endpoints().await };
+    endpoints.await.unwrap_or_default().iter().map(|url| url.origin().into()).collect()
 }

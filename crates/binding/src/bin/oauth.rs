@@ -32,7 +32,7 @@ impl OAuthClient {
                 &options,
                 "authorize",
                 |url: String| Json::string(&url),
-                |back| back.to_text(),
+                |back| Ok(back.to_text()),
             ),
             client_id: options.text("clientId"),
             client_secret: options.text("clientSecret"),

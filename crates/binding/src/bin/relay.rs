@@ -5,8 +5,8 @@
 use std::rc::Rc;
 
 use endue_binding::thrown;
-use endue_core::http::web_url;
-use endue_core::{Json, error};
+
+use endue_core::{Json, WebUrl, error};
 use endue_fetch::{Fetch, JsJson};
 use endue_relay::web::{self, Reply};
 use endue_relay::{Failure, Purpose, Upstreams, Writes};
@@ -25,7 +25,7 @@ struct State {
 impl Relay {
     #[wasm_bindgen(constructor)]
     pub fn new(upstreams: JsValue) -> Result<Relay, JsValue> {
-        let read = |url: JsJson| web_url(&Fetch::default(), &url.to_text()?, None);
+        let read = |url: JsJson| WebUrl::parse(&Fetch::default(), &url.to_text()?);
         let urls: Option<Vec<_>> = JsJson(upstreams).items().map(read).collect();
         let urls = thrown(urls.filter(|urls| !urls.is_empty()).ok_or_else(|| {
             error!(InvalidInput, "upstreams must be an array with the http or https URL of each MCP server.")

@@ -104,7 +104,7 @@ impl<H: Host> Endue<H> {
         }
         let name = H::Json::string(spec.name);
         self.client
-            .seek_approval(&name, &arguments, spec.effect, arguments.flag("overwrite") == Some(true))
+            .seek_approval(spec.name, &arguments, spec.effect, arguments.flag("overwrite") == Some(true))
             .await?;
 
         let quota = spec

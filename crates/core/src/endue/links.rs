@@ -30,7 +30,7 @@ pub fn site(handle: &str) -> Option<String> {
 
 /// The site's handle, and the post if one is named, in a handle or an address as people paste it.
 pub fn parse_site(pasted: &str) -> Option<(String, Option<String>)> {
-    let address = crate::http::without_query(pasted.trim());
+    let address = pasted.trim().split(['?', '#']).next()?;
     let address = address.split_once("://").map_or(address, |(_, rest)| rest);
     let (host, path) = address.split_once('/').unwrap_or((address, ""));
     let host = host.trim_start_matches('@').to_ascii_lowercase();

@@ -1,10 +1,10 @@
-use crate::{Result, error};
+use crate::{Result, WebUrl, error};
 
 /// A did:web or did:wba identifier.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Did {
     text: String,
-    document_url: String,
+    published_at: WebUrl,
 }
 
 impl Did {
@@ -31,7 +31,7 @@ impl Did {
         }
         Ok(Self {
             text: text.into(),
-            document_url: format!("https://{host}/{}/did.json", path.replace(':', "/")),
+            published_at: WebUrl::https(&host, &format!("/{}/did.json", path.replace(':', "/"))),
         })
     }
 
@@ -41,7 +41,12 @@ impl Did {
     }
 
     /// Where its document has to be published.
+    pub fn published_at(&self) -> &WebUrl {
+        &self.published_at
+    }
+
+    /// The same, in full. It is public, however much a part of it looks like a key.
     pub fn document_url(&self) -> &str {
-        &self.document_url
+        self.published_at.expose()
     }
 }

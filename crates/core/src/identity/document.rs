@@ -46,7 +46,7 @@ impl Identity {
     /// Fetches the published document, and checks it.
     pub async fn check_published(&self, host: &impl Host) -> Result<()> {
         let url = self.did.document_url();
-        let document = Fetched::get(host, url).await;
+        let document = Fetched::get(host, self.did.published_at()).await;
         let document =
             document.map_err(|error| error.advise(&format!("The DID document has to be at {url}.")))?;
         self.check_document(&document.convert())

@@ -8,9 +8,9 @@ use sha2::{Digest, Sha256};
 use super::{Identity, canonicalize};
 use crate::auth::is_token;
 use crate::host::Response;
-use crate::http::{Fetched, challenge_parameter, host_name, limit_reset, origin, retry_after, web_url};
+use crate::http::{Fetched, challenge_parameter, limit_reset, retry_after};
 use crate::time::{SingleFlight, iso_time, renewal_time};
-use crate::{Credential, CredentialKind, Host, Json, LocalFuture, Millis, Refusal, Result, error};
+use crate::{Credential, CredentialKind, Host, Json, LocalFuture, Millis, Refusal, Result, WebUrl, error};
 
 const ROUTE: &str = "/api/v1/agent-registry/anp/auth";
 const LONGEST_RATE_WAIT: Millis = 60_000;
@@ -41,7 +41,7 @@ impl Identity {
 pub struct DidSignIn<H: Host> {
     host: H,
     identity: Identity,
-    url: String,
+    url: WebUrl,
     token: RefCell<Option<Token>>,
     /// Which form of the key id Endue wants is not documented. This is the one that worked.
     by_fragment: Cell<Option<bool>>,
@@ -56,10 +56,9 @@ struct Token {
 impl<H: Host> DidSignIn<H> {
     /// The sign-in for the MCP endpoint `url`. Nothing is sent yet.
     pub fn new(host: H, identity: Identity, url: &str) -> Result<Self> {
-        let url = web_url(&host, url, None)
-            .ok_or_else(|| error!(InvalidInput, "The server's URL must begin with https:// or http://."))?;
-        let home = identity.home.get_or_init(|| host_name(&url).into());
-        if home != host_name(&url) {
+        let url = WebUrl::of_server(&host, url)?;
+        let home = identity.home.get_or_init(|| url.host_name().into());
+        if home != url.host_name() {
             return Err(error!(
                 InvalidInput,
                 "This identity signs in to {home}. Another server could pass {home}'s challenge off as its own \
@@ -67,7 +66,7 @@ impl<H: Host> DidSignIn<H> {
             ));
         }
         Ok(Self {
-            url: [origin(&url), ROUTE].concat(),
+            url: url.with_path(ROUTE),
             host,
             identity,
             token: RefCell::default(),

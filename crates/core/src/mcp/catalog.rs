@@ -54,7 +54,7 @@ impl<H: Host> Client<H> {
             let (client, options) = (client.clone(), options.clone());
             Box::pin(async move { client.request(method, params, Effect::Read, &options).await })
         });
-        let items = pages.all().await.map_err(|error| self.redacted(error))?;
+        let items = pages.all().await.map_err(|error| self.masked(error))?;
         Ok(if list == List::Tools { self.remember_tools(&items, generation) } else { items })
     }
 

@@ -10,9 +10,9 @@ use super::closing::Closing;
 use super::session::Session;
 use super::{CallOptions, Config, Effect, Revision, Service};
 use crate::host::Response;
-use crate::http::{is_header_name, is_header_value, web_url};
+use crate::http::{is_header_name, is_header_value};
 use crate::time::{Pacer, Rate, SingleFlight, format_duration};
-use crate::{CredentialKind, Host, Json, Millis, Result, Setting, error};
+use crate::{CredentialKind, Host, Json, Millis, Result, Setting, WebUrl, error};
 
 /// How long a message that nobody waits for, such as a cancellation, may take.
 pub(super) const BEST_EFFORT_TIMEOUT: Millis = 3_000;
@@ -30,6 +30,7 @@ type ScopeHeader = (&'static str, String);
 pub(super) struct Shared<H: Host> {
     pub host: H,
     pub config: Config<H::Json>,
+    pub url: WebUrl,
     pub service: &'static Service,
     pub session: RefCell<Rc<Session<H::Json>>>,
     pub catalog: RefCell<Catalog<H::Json>>,
@@ -52,12 +53,7 @@ impl<H: Host> Client<H> {
     }
 
     pub(crate) fn new(host: H, mut config: Config<H::Json>, service: &'static Service) -> Result<Self> {
-        config.url = web_url(&host, &config.url, None).ok_or_else(|| {
-            error!(
-                InvalidInput,
-                "The server's URL must begin with https:// or http://, and hold no password."
-            )
-        })?;
+        let url = WebUrl::of_server(&host, &config.url)?;
         for (name, value) in &mut config.headers {
             *name = name.trim().to_ascii_lowercase();
             *value = value.trim().into();
@@ -84,6 +80,7 @@ impl<H: Host> Client<H> {
                 closing: Closing::default(),
                 host,
                 config,
+                url,
                 service,
             }),
             scope: None,
@@ -96,8 +93,8 @@ impl<H: Host> Client<H> {
     }
 
     /// The endpoint, normalised.
-    pub fn url(&self) -> &str {
-        &self.shared.config.url
+    pub fn url(&self) -> &WebUrl {
+        &self.shared.url
     }
 
     /// The revision in use.

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Effect, Protocol};
+use super::{ApprovalRequest, Effect, Elicitation, ElicitationAnswer, Protocol, Trace};
 use crate::time::Rate;
 use crate::{Auth, LocalFuture, Millis, Result};
 
@@ -34,13 +34,13 @@ pub struct Config<J> {
     /// A [`snapshot`](super::Client::snapshot), to skip the handshake.
     pub resume: Option<J>,
     /// Told of each request, response, message, wait and retry, with secrets masked.
-    pub on_trace: Option<Listener<J>>,
+    pub on_trace: Option<Listener<Trace<J>>>,
     /// Told of each notification. Setting it makes the client listen for them.
     pub on_notification: Option<Listener<J>>,
-    /// Given an elicitation's `params`; answers `{action, content?}`.
-    pub on_elicit: Option<Handler<J, J>>,
-    /// Given `{name, arguments, destructive, tool}` before each tool call that is not read-only.
-    pub approve: Option<Handler<J, bool>>,
+    /// Answers the server's questions to the person.
+    pub on_elicit: Option<Handler<Elicitation<J>, ElicitationAnswer<J>>>,
+    /// Asked before each tool call that is not read-only.
+    pub approve: Option<Handler<ApprovalRequest<J>, bool>>,
 }
 
 impl<J> Config<J> {

@@ -3,7 +3,7 @@
 use super::recovery::{RecoveryCounts, failed_sign_in};
 use super::request::Outgoing;
 use super::session::Session;
-use super::{Call, Client, Effect};
+use super::{Call, Client, Effect, WaitReason};
 use crate::auth::is_token;
 use crate::host::{Request, Response};
 use crate::http::{is_success, limit_reset};
@@ -73,7 +73,7 @@ impl<H: Host> Client<H> {
             if method == "GET" { "text/event-stream" } else { "application/json, text/event-stream" };
         Ok(Request {
             method,
-            url: self.url().into(),
+            url: self.url().clone(),
             headers: headers.with_text("accept", accept),
             body: text,
             is_write: call.effect == Effect::Write,
@@ -84,7 +84,7 @@ impl<H: Host> Client<H> {
     /// Waits for room under the tool's own limit and the connection's.
     async fn pace<'a>(&'a self, call: &Call<'a, H::Json>) -> Result<[Option<Permit<'a>>; 2]> {
         call.timer.stop();
-        let on_wait = |wait| self.announce_wait(call, "pacing", wait);
+        let on_wait = |wait| self.announce_wait(call, WaitReason::Pacing, wait);
         let mut permits = [None, None];
         for (permit, pacer) in permits.iter_mut().zip(call.quota.into_iter().chain([&self.shared.pacer])) {
             *permit = Some(
@@ -96,7 +96,7 @@ impl<H: Host> Client<H> {
         Ok(permits)
     }
 
-    pub(super) fn announce_wait(&self, call: &Call<'_, H::Json>, reason: &str, wait: Millis) {
+    pub(super) fn announce_wait(&self, call: &Call<'_, H::Json>, reason: WaitReason, wait: Millis) {
         self.trace_wait(reason, wait);
         if let Some(on_wait) = &call.options.on_wait {
             on_wait(wait);

@@ -1,9 +1,9 @@
 //! What a server sends of its own accord: notifications and questions.
 
-use super::Client;
 use super::reply::Context;
-use crate::http::web_url;
-use crate::{Code, Host, Json, LocalFuture, Result, Setting, error};
+use super::{Client, Elicitation};
+
+use crate::{Code, Host, Json, LocalFuture, Result, Setting, WebUrl, error};
 
 /// More than this at once is a flood, and goes unanswered.
 const MAX_OPEN_QUESTIONS: usize = 64;
@@ -53,9 +53,7 @@ impl<H: Host> Client<H> {
         let client = self.clone();
         self.shared.host.spawn(Box::pin(async move {
             let reply = H::Json::object().with_text("jsonrpc", "2.0").with("id", id);
-
             let answer = client.unless_closed(client.answer(question)).await;
-
             let reply = match answer {
                 Ok(result) => reply.with("result", result),
                 Err(error) => {
@@ -85,7 +83,7 @@ impl<H: Host> Client<H> {
             let method = question.text("method").unwrap_or_default();
             let params = question.field("params").unwrap_or_else(Json::object);
             let is_unsafe_link =
-                || params.text("url").is_some_and(|url| web_url(&self.shared.host, &url, None).is_none());
+                || params.text("url").is_some_and(|url| WebUrl::parse(&self.shared.host, &url).is_none());
             let (code, mut error) = match (method.as_str(), &self.shared.config.on_elicit) {
                 ("ping", _) => return Ok(Json::object()),
                 ("elicitation/create", None) => (
@@ -97,7 +95,8 @@ impl<H: Host> Client<H> {
                     (-32602, error!(Rpc, "The server asks to open a link that is not http or https."))
                 }
                 ("elicitation/create", Some(on_elicit)) => {
-                    return completed(&params, &on_elicit(params.clone()).await?);
+                    let answer = on_elicit(Elicitation::from_params(params.clone())).await?;
+                    return Ok(answer.into_result(&params));
                 }
                 _ => {
                     (-32601, error!(Rpc, "The server asks for {method}, which this client does not support."))
@@ -107,25 +106,4 @@ impl<H: Host> Client<H> {
             Err(error)
         })
     }
-}
-
-/// The handler's answer, with the form's defaults where it left a field out.
-fn completed<J: Json>(params: &J, answer: &J) -> Result<J> {
-    let action = answer.text("action").unwrap_or_default();
-    if !matches!(action.as_str(), "accept" | "decline" | "cancel") {
-        return Err(error!(InvalidInput, "onElicit must return an action: accept, decline or cancel."));
-    }
-    let result = J::object().with_text("action", &action);
-    let Some(fields) = params.path(&["requestedSchema", "properties"]).filter(|_| action == "accept") else {
-        return Ok(result);
-    };
-    let mut content = answer.field("content").map_or_else(J::object, |content| content.members());
-    for name in fields.keys().items() {
-        if let (None, Some(default)) =
-            (content.entry(&name), fields.entry(&name).and_then(|f| f.field("default")))
-        {
-            content.insert(&name, default);
-        }
-    }
-    Ok(result.with("content", content))
 }

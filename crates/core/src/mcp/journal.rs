@@ -43,7 +43,7 @@ impl<H: Host> Client<H> {
         let read = |reply: Result<H::Json>| {
             ToolResult::read(name, reply.map_err(|error| error.decide_outcome(call.effect))?)
         };
-        Ok(outcome.map(|reply| read(reply).map_err(|error| self.redacted(error))))
+        Ok(outcome.map(|reply| read(reply).map_err(|error| self.masked(error))))
     }
 
     /// A body that breaks off is no outcome of the call: the relay can be asked for it again. A

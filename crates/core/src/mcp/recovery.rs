@@ -1,11 +1,13 @@
 //! Responses by which a server says that it did not act: redirects, 429s and refused credentials.
 //! Any request may be sent again after one of these, a write too.
 
-use super::{Call, Client};
+use super::{Call, Client, WaitReason};
 use crate::host::{Request, Response};
-use crate::http::{failure, limit_reset, origin, retry_after, web_url};
+use crate::http::{failure, limit_reset, retry_after};
 use crate::time::format_duration;
-use crate::{Auth, Code, CredentialKind, Error, Host, LocalFuture, Millis, Reach, Refusal, Result, error};
+use crate::{
+    Auth, Code, CredentialKind, Error, Host, LocalFuture, Millis, Reach, Refusal, Result, WebUrl, error,
+};
 
 const MAX_REDIRECTS: u32 = 5;
 const MAX_REFUSALS: u32 = 3;
@@ -58,7 +60,7 @@ impl<H: Host> Client<H> {
                     )));
                 }
                 call.timer.stop();
-                self.announce_wait(call, "retry_after", wait);
+                self.announce_wait(call, WaitReason::RetryAfter, wait);
                 self.shared.host.sleep(wait).await;
                 return Ok(());
             }
@@ -74,18 +76,16 @@ impl<H: Host> Client<H> {
     }
 
     /// The next URL, if the redirect keeps the request intact and on the same origin.
-    fn redirect(&self, from: &str, response: &H::Response, hops: u32) -> Result<String> {
+    fn redirect(&self, from: &WebUrl, response: &H::Response, hops: u32) -> Result<WebUrl> {
         let status = response.status();
-        let target = response
-            .header("location")
-            .and_then(|location| web_url(&self.shared.host, &location, Some(from)));
+        let target = response.header("location").and_then(|location| from.join(&self.shared.host, &location));
         let keeps_request = matches!(status, 307 | 308);
         let mut error = match target {
-            Some(target) if origin(&target) != origin(from) => {
+            Some(target) if target.origin() != from.origin() => {
                 error!(
                     Http,
                     "The server redirects to {}, where the credential must not follow.",
-                    origin(&target)
+                    target.origin()
                 )
             }
             Some(target) if keeps_request && hops <= MAX_REDIRECTS => return Ok(target),

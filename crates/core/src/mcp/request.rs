@@ -123,8 +123,7 @@ impl<H: Host> Client<H> {
                     break error;
                 }
             };
-            Err(self
-                .redacted(error.with_reach(furthest).decide_outcome(call.effect).warn_if_outcome_unknown()))
+            Err(self.masked(error.with_reach(furthest).decide_outcome(call.effect).warn_if_outcome_unknown()))
         })
     }
 
@@ -196,7 +195,7 @@ impl<H: Host> Client<H> {
             let call = self.new_call("a notification", Effect::Read, &options);
             let body = Outgoing { message, headers: Vec::new() };
             let sent = self.timed(&call, self.exchange(&call, Some(session), "POST", Some(&body)));
-            self.unless_closed(sent).await.map(Response::release).map_err(|error| self.redacted(error))
+            self.unless_closed(sent).await.map(Response::release).map_err(|error| self.masked(error))
         })
     }
 

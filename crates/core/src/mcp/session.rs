@@ -3,7 +3,7 @@ use std::cell::Cell;
 use super::Revision;
 use crate::auth::is_token;
 use crate::json::ToJson;
-use crate::{Code, Error, Json, Reach};
+use crate::{Code, Error, Json, Reach, WebUrl};
 
 const SNAPSHOT_VERSION: f64 = 1.0;
 
@@ -41,7 +41,7 @@ impl<J: Json> Session<J> {
         forgotten || unknown_revision || (self.unconfirmed.get() && objection)
     }
 
-    pub fn snapshot(&self, url: &str) -> J {
+    pub fn snapshot(&self, url: &WebUrl) -> J {
         self.server
             .members()
             .with("version", J::number(SNAPSHOT_VERSION))
@@ -51,7 +51,7 @@ impl<J: Json> Session<J> {
     }
 
     /// The session in a snapshot, if the snapshot is one of ours and was taken at `url`.
-    pub fn resume(snapshot: &J, url: &str) -> Option<Self> {
+    pub fn resume(snapshot: &J, url: &WebUrl) -> Option<Self> {
         if snapshot.float("version")? != SNAPSHOT_VERSION || snapshot.float("endpoint")? != fingerprint(url) {
             return None;
         }
@@ -63,6 +63,9 @@ impl<J: Json> Session<J> {
 }
 
 /// FNV-1a. A snapshot must not hold the URL itself, which may have a key in it.
-fn fingerprint(url: &str) -> f64 {
-    url.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)).into()
+fn fingerprint(url: &WebUrl) -> f64 {
+    url.expose()
+        .bytes()
+        .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+        .into()
 }

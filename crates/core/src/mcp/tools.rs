@@ -27,7 +27,7 @@ impl<H: Host> Client<H> {
             self.learn_tools(options).await?;
         }
         let (mut effect, destructive) = self.effect_of(name);
-        self.seek_approval(&key, &arguments, effect, destructive).await?;
+        self.seek_approval(name, &arguments, effect, destructive).await?;
 
         let mut result = loop {
             let error =
@@ -81,31 +81,9 @@ impl<H: Host> Client<H> {
                     may_list_again = false;
                     self.forget_tools();
                 }
-                outcome => return ToolResult::read(name, outcome?).map_err(|error| self.redacted(error)),
+                outcome => return ToolResult::read(name, outcome?).map_err(|error| self.masked(error)),
             }
         }
-    }
-
-    /// Asks the caller's handler, if there is one, about a call that is not read-only.
-    pub(crate) async fn seek_approval(
-        &self,
-        name: &H::Json,
-        arguments: &H::Json,
-        effect: Effect,
-        destructive: bool,
-    ) -> Result<()> {
-        let Some(approve) = self.shared.config.approve.as_ref().filter(|_| effect != Effect::Read) else {
-            return Ok(());
-        };
-        let question = H::Json::object()
-            .with("name", name.clone())
-            .with("arguments", arguments.clone())
-            .with("destructive", Json::boolean(destructive))
-            .with_some("tool", self.listed_tool(name));
-        if self.unless_closed(approve(question)).await? {
-            return Ok(());
-        }
-        Err(error!(Forbidden, "The call of {} was not approved, so it was not sent.", name.to_plain_text()))
     }
 
     /// A tool's effect and whether it is destructive. Annotations win, the name fills their gaps
@@ -140,7 +118,7 @@ impl<H: Host> Client<H> {
         self.shared.catalog.borrow().tools.is_some()
     }
 
-    fn listed_tool(&self, name: &H::Json) -> Option<H::Json> {
+    pub(super) fn listed_tool(&self, name: &H::Json) -> Option<H::Json> {
         self.shared.catalog.borrow().tools.as_ref()?.entry(name)
     }
 }

@@ -3,7 +3,7 @@
 use super::authorization::union;
 use super::{Grant, OAuth};
 use crate::http::challenge_parameter;
-use crate::{Credential, CredentialKind, Host, Json, LocalFuture, Millis, Refusal, Result, error};
+use crate::{Credential, CredentialKind, Host, LocalFuture, Masker, Millis, Refusal, Result, error};
 
 /// How long a person may take over a consent page before another call opens a new one.
 const CONSENT_LEASE: Millis = 600_000;
@@ -31,11 +31,9 @@ impl<H: Host> Credential<H::Json> for OAuth<H> {
     }
 
     fn is_revealed_by(&self, text: &H::Json) -> bool {
-        self.0
-            .config
-            .client_secret
-            .as_ref()
-            .is_some_and(|secret| crate::auth::is_distinctive(secret) && text.contains(secret))
+        Masker::default()
+            .with(self.0.config.client_secret.as_deref().unwrap_or_default())
+            .is_revealed_by(text)
     }
 }
 

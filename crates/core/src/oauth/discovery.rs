@@ -2,9 +2,9 @@
 
 use super::OAuth;
 use super::record::Server;
-use crate::http::{Fetched, challenge_parameter, host_name, origin, web_url, without_query};
+use crate::http::{Fetched, challenge_parameter};
 use crate::json::FromJson;
-use crate::{Code, Error, Host, Json, Result, error};
+use crate::{Code, Error, Host, Json, Result, WebUrl, error};
 
 const NOT_OFFERED: &str = "This server offers no OAuth sign-in.";
 
@@ -39,7 +39,7 @@ struct Attempts {
 }
 
 impl Attempts {
-    fn note(&mut self, url: &str, error: Error) {
+    fn note(&mut self, url: &WebUrl, error: Error) {
         let reason = error.status.map_or_else(|| error.message.clone(), |status| format!("HTTP {status}"));
         self.failures.push(format!("{url} ({})", reason.trim_end_matches('.')));
         if error.is_transient() || matches!(error.code, Code::Timeout | Code::RateLimited) {
@@ -58,28 +58,22 @@ impl Attempts {
     }
 }
 
-pub(super) fn is_loopback(url: &str) -> bool {
-    matches!(host_name(url), "localhost" | "127.0.0.1" | "[::1]")
-}
-
-/// A URL's origin, and its path without a last slash.
-fn split(url: &str) -> (&str, &str) {
-    let root = origin(url);
-    (root, without_query(url).strip_prefix(root).unwrap_or_default().trim_end_matches('/'))
+/// A URL's path without a last slash, as well-known addresses take it.
+fn path_of(url: &WebUrl) -> &str {
+    url.expose_path().trim_end_matches('/')
 }
 
 impl<H: Host> OAuth<H> {
     /// Only https is fetched or opened, or plain http between two parties on this machine.
-    pub(super) fn require_https(&self, url: &str, what: &str) -> Result<String> {
-        let is_allowed =
-            |url: &String| url.starts_with("https://") || (is_loopback(url) && is_loopback(&self.0.url));
-        web_url(&self.0.host, url, None).filter(is_allowed).ok_or_else(|| {
+    pub(super) fn require_https(&self, url: &str, what: &str) -> Result<WebUrl> {
+        let is_allowed = |url: &WebUrl| url.is_https() || (url.is_loopback() && self.0.url.is_loopback());
+        WebUrl::parse(&self.0.host, url).filter(is_allowed).ok_or_else(|| {
             error!(InvalidResponse, "The server's OAuth {what} is not an https URL, so it was refused.")
         })
     }
 
     /// The issuer of the server's tokens, and each endpoint of it that a sign-in may call.
-    pub async fn endpoints(&self) -> Result<Vec<String>> {
+    pub async fn endpoints(&self) -> Result<Vec<WebUrl>> {
         let found = self.discover(None).await?;
         if let Some(not_offered) = found.error_if_guessed {
             return Err(not_offered);
@@ -96,7 +90,7 @@ impl<H: Host> OAuth<H> {
         let resource = self.resource_metadata(challenge, &mut attempts).await?;
         let named_issuer =
             resource.as_ref().and_then(|resource| resource.field("authorization_servers")?.at(0)?.to_text());
-        let own_origin = origin(&self.0.url);
+        let own_origin = self.0.url.origin();
 
         let mut error_if_guessed = None;
         let metadata = match self.server_metadata(named_issuer.as_deref(), &mut attempts).await? {
@@ -119,9 +113,12 @@ impl<H: Host> OAuth<H> {
             }
         };
 
-        let endpoint = |name| metadata.text(name).map(|url| self.require_https(&url, name)).transpose();
+        let endpoint = |name| -> Result<Option<String>> {
+            metadata.text(name).map(|url| Ok(self.require_https(&url, name)?.expose().into())).transpose()
+        };
         let own_name = || {
-            if split(&self.0.url).1.is_empty() { own_origin } else { without_query(&self.0.url) }.to_owned()
+            let url = &self.0.url;
+            if path_of(url).is_empty() { own_origin } else { url.expose_without_query() }.to_owned()
         };
         let server = Server {
             issuer: metadata.text("issuer").unwrap_or_default(),
@@ -149,21 +146,24 @@ impl<H: Host> OAuth<H> {
         challenge: Option<&str>,
         attempts: &mut Attempts,
     ) -> Result<Option<H::Json>> {
-        let (root, path) = split(&self.0.url);
+        let (own, path) = (&self.0.url, path_of(&self.0.url));
         let named =
             challenge.and_then(|challenge| challenge_parameter(challenge, "Bearer", "resource_metadata"));
         let mut urls: Vec<_> =
             named.map(|url| self.require_https(&url, "resource_metadata")).transpose()?.into_iter().collect();
-        urls.extend([path, ""].map(|path| format!("{root}/.well-known/oauth-protected-resource{path}")));
+        urls.extend(
+            [path, ""].map(|path| own.with_path(&format!("/.well-known/oauth-protected-resource{path}"))),
+        );
         let flaw =
             |document: &H::Json| document.text("resource").is_none().then_some("It names no resource.");
         let Some(document) = self.first_document(urls, &flaw, attempts).await else { return Ok(None) };
 
         let resource = document.text("resource").unwrap_or_default();
-        let is_this_server = web_url(&self.0.host, &resource, None).is_some_and(|resource| {
-            let (their_root, their_path) = split(&resource);
-            their_root == root
-                && path.strip_prefix(their_path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        let is_this_server = WebUrl::parse(&self.0.host, &resource).is_some_and(|resource| {
+            resource.origin() == own.origin()
+                && path
+                    .strip_prefix(path_of(&resource))
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         });
         if !is_this_server {
             return Err(error!(
@@ -181,15 +181,20 @@ impl<H: Host> OAuth<H> {
         attempts: &mut Attempts,
     ) -> Result<Option<H::Json>> {
         let address = issuer
-            .map_or_else(|| Ok(origin(&self.0.url).into()), |issuer| self.require_https(issuer, "issuer"))?;
-        let (root, path) = split(&address);
-        let urls = vec![
-            format!("{root}/.well-known/oauth-authorization-server{path}"),
-            format!("{root}/.well-known/openid-configuration{path}"),
-            format!("{root}{path}/.well-known/openid-configuration"),
+            .map_or_else(|| Ok(self.0.url.with_path("/")), |issuer| self.require_https(issuer, "issuer"))?;
+        let path = path_of(&address);
+        let paths = [
+            format!("/.well-known/oauth-authorization-server{path}"),
+            format!("/.well-known/openid-configuration{path}"),
+            format!("{path}/.well-known/openid-configuration"),
         ];
+        let urls = paths.iter().map(|path| address.with_path(path)).collect();
         let flaw = |document: &H::Json| {
-            let is_expected = |named: String| issuer.map_or(origin(&named) == root, |issuer| issuer == named);
+            let is_expected = |named: String| match issuer {
+                Some(issuer) => issuer == named,
+                None => WebUrl::parse(&self.0.host, &named)
+                    .is_some_and(|named| named.origin() == address.origin()),
+            };
             (!document.text("issuer").is_some_and(is_expected)).then_some("It names another issuer.")
         };
         Ok(self.first_document(urls, &flaw, attempts).await)
@@ -197,7 +202,7 @@ impl<H: Host> OAuth<H> {
 
     async fn first_document(
         &self,
-        mut urls: Vec<String>,
+        mut urls: Vec<WebUrl>,
         flaw: &dyn Fn(&H::Json) -> Option<&'static str>,
         attempts: &mut Attempts,
     ) -> Option<H::Json> {

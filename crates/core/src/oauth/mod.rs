@@ -17,10 +17,10 @@ use std::rc::Rc;
 pub use discovery::is_not_offered;
 
 use crate::host::Storage;
-use crate::http::web_url;
+
 use crate::mcp::Handler;
 use crate::time::SingleFlight;
-use crate::{Host, Result, Setting, Slots, error};
+use crate::{Host, Result, Setting, Slots, WebUrl, error};
 
 /// How to sign in. Start from [`OAuthConfig::new`].
 #[derive(Clone)]
@@ -84,7 +84,7 @@ pub struct OAuth<H: Host>(Rc<Shared<H>>);
 
 struct Shared<H: Host> {
     host: H,
-    url: String,
+    url: WebUrl,
     config: OAuthConfig,
     /// One sign-in at a time, which may take as long as a person does.
     signing_in: SingleFlight,
@@ -97,8 +97,7 @@ struct Shared<H: Host> {
 impl<H: Host> OAuth<H> {
     /// The sign-in for the MCP endpoint `url`. Nothing is sent yet.
     pub fn new(host: H, url: &str, config: OAuthConfig) -> Result<Self> {
-        let url = web_url(&host, url, None)
-            .ok_or_else(|| error!(InvalidInput, "The server's URL must begin with https:// or http://."))?;
+        let url = WebUrl::of_server(&host, url)?;
         if config.grant == Grant::ClientCredentials
             && (config.client_id.is_none() || config.client_secret.is_none())
         {

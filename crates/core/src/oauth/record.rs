@@ -4,7 +4,7 @@ use futures_channel::oneshot;
 use serde::{Deserialize, Serialize};
 
 use super::OAuth;
-use crate::http::without_query;
+
 use crate::{Host, Millis, Result, error};
 
 const VERSION: u32 = 1;
@@ -70,7 +70,7 @@ pub(super) struct Pending {
 
 impl<H: Host> OAuth<H> {
     fn key(&self) -> String {
-        format!("endue-client:oauth:{}", without_query(&self.0.url))
+        format!("endue-client:oauth:{}", self.0.url.expose_without_query())
     }
 
     pub(super) async fn load(&self) -> Result<Record> {

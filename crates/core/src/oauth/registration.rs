@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::OAuth;
-use super::discovery::{Discovered, is_loopback};
+use super::discovery::Discovered;
 use super::record::Registration;
 use crate::http::Fetched;
-use crate::{Host, Json, Result, Setting, error};
+use crate::{Host, Json, Result, Setting, WebUrl, error};
 
 const AUTH_METHODS: &str = "token_endpoint_auth_methods_supported";
 
@@ -66,10 +66,12 @@ impl<H: Host> OAuth<H> {
         })?;
         let redirect_uri = self.redirect_uri()?;
         let wanted_method = auth_method(found, found.supports(AUTH_METHODS, "none") == Some(false));
+        let is_web_app =
+            WebUrl::parse(&self.0.host, redirect_uri).is_some_and(|url| url.is_https() && !url.is_loopback());
         let request = json!({
             "client_name": self.0.config.client_name,
             "redirect_uris": [redirect_uri],
-            "application_type": if redirect_uri.starts_with("https://") && !is_loopback(redirect_uri) { "web" } else { "native" },
+            "application_type": if is_web_app { "web" } else { "native" },
             "grant_types": ["authorization_code", "refresh_token"],
             "response_types": ["code"],
             "token_endpoint_auth_method": wanted_method,

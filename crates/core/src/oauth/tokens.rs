@@ -7,7 +7,7 @@ use super::record::{Record, Registration, Tokens};
 use super::{Grant, OAuth};
 use crate::host::Response;
 use crate::http::{Fetched, is_success};
-use crate::{Code, Host, Json, Millis, Result, error, time};
+use crate::{Code, Host, Json, Masker, Millis, Result, error, time};
 
 /// A form's body or a query, without the fields that are empty.
 pub(super) fn form(fields: &[(&str, &str)]) -> String {
@@ -39,13 +39,15 @@ impl<H: Host> OAuth<H> {
             }
             _ => all.push(("client_id", &client.client_id)),
         }
-        let mut reply = Fetched::post(&self.0.host, url, headers, Some(&form(&all))).await?;
+        let url = self.require_https(url, "endpoint")?;
+        let mut reply = Fetched::post(&self.0.host, &url, headers, Some(&form(&all))).await?;
         if !is_success(reply.response.status()) {
             let sent = fields
                 .iter()
                 .filter(|(name, _)| matches!(*name, "code" | "code_verifier" | "refresh_token" | "token"));
-            let secrets = sent.map(|(_, value)| *value).chain([secret]);
-            reply.body = crate::auth::redact(reply.body, secrets);
+            let masker =
+                sent.fold(Masker::<H::Json>::default().with(secret), |masker, (_, value)| masker.with(value));
+            reply.body = Json::string(&masker.json_or_text(&reply.body.to_plain_text()));
         }
         Ok(reply)
     }

@@ -10,6 +10,7 @@ mod device;
 mod exayard;
 mod identity;
 mod inbox;
+mod masking;
 mod network;
 mod oauth_renewal;
 mod oauth_sign_in;

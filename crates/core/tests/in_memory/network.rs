@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 
 use endue_core::host::{Request, Response};
-use endue_core::http::origin;
-use endue_core::{Host, Json, Result, error};
+
+use endue_core::{Host, Json, Result, WebUrl, error};
 use serde_json::Value;
 
 use crate::world::{EXAYARD_URL, ISSUER, URL, World};
@@ -66,8 +66,11 @@ pub struct Reply {
 
 impl Network {
     pub async fn carry(&self, world: &World, request: &Request<Value>) -> Result<Reply> {
-        let servers = [URL, EXAYARD_URL, ISSUER].map(origin);
-        assert!(servers.contains(&origin(&request.url)), "a request left for another origin");
+        let is_its_server = |url| WebUrl::parse(world, url).unwrap().origin() == request.url.origin();
+        assert!(
+            [URL, EXAYARD_URL, ISSUER].into_iter().any(is_its_server),
+            "a request left for another origin"
+        );
         let (fault, latency, chunk_size) = {
             let mut random = world.0.random.borrow_mut();
             let fault = random.choice(FAULTS).filter(|_| random.f64() < self.fault_rate.get());
@@ -112,12 +115,12 @@ impl Network {
     }
 
     async fn deliver(&self, world: &World, request: &Request<Value>) -> Option<http::Response<String>> {
-        let mut builder = http::Request::builder().method(request.method).uri(&request.url);
+        let mut builder = http::Request::builder().method(request.method).uri(request.url.expose());
         for (name, value) in request.headers.as_object().unwrap() {
             builder = builder.header(name, value.as_str().unwrap());
         }
         let body = request.body.as_ref().and_then(Json::to_text).unwrap_or_default();
-        if request.url.ends_with("/token") {
+        if request.url.expose_path() == "/token" {
             self.token_requests.borrow_mut().push(body.clone());
         }
         let params = serde_json::from_str::<Value>(&body).unwrap_or_default()["params"].take();

@@ -27,6 +27,7 @@ fn discovery_follows_the_server_to_its_issuer() {
     run(consenting(), async |world| {
         let person = Person::new(&world);
         let endpoints = person.oauth(person.config()).endpoints().await.unwrap();
+        let endpoints: Vec<_> = endpoints.iter().map(|url| url.expose()).collect();
         assert_eq!(endpoints, ["", "/token", "/register", "/revoke"].map(|path| format!("{ISSUER}{path}")));
         assert_eq!(person.stored(), "");
     });
@@ -37,7 +38,7 @@ fn discovery_tries_the_root_when_the_path_has_no_metadata() {
     run(consenting(), async |world| {
         world.inject(json!({ "path": "/.well-known/oauth-protected-resource/mcp", "status": 404 }));
         let person = Person::new(&world);
-        assert_eq!(person.oauth(person.config()).endpoints().await.unwrap()[0], ISSUER);
+        assert_eq!(person.oauth(person.config()).endpoints().await.unwrap()[0].origin(), ISSUER);
         assert_eq!(world.requests_to("/.well-known/oauth-protected-resource").len(), 1);
     });
 }

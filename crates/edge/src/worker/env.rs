@@ -1,6 +1,6 @@
 //! Reading the Worker's settings. A complaint names the setting and never quotes a secret.
 
-use endue_core::http::{origin, web_url};
+use endue_core::WebUrl;
 use endue_fetch::Fetch;
 use js_sys::{JSON, Object};
 use wasm_bindgen::{JsCast, JsValue};
@@ -47,13 +47,16 @@ impl Env {
         }
     }
 
-    pub fn url(&self, name: &str) -> Setting<Option<String>> {
-        let wrong = || format!("{name} must be an https URL, or an http one on localhost.");
-        self.text(name).map(|text| secure_url(&text).ok_or_else(wrong)).transpose()
+    pub fn url(&self, name: &str) -> Setting<Option<WebUrl>> {
+        self.text(name).map(|text| url_setting(name, &text)).transpose()
     }
 
-    pub fn endue_url(&self) -> Setting<String> {
-        Ok(self.url("ENDUE_URL")?.unwrap_or_else(|| endue_core::endue::URL.into()))
+    pub fn url_or(&self, name: &str, default: &str) -> Setting<WebUrl> {
+        url_setting(name, self.text(name).as_deref().unwrap_or(default))
+    }
+
+    pub fn endue_url(&self) -> Setting<WebUrl> {
+        self.url_or("ENDUE_URL", endue_core::endue::URL)
     }
 
     pub fn binding<T: JsCast>(&self, name: &str) -> Setting<T> {
@@ -74,7 +77,10 @@ impl Env {
 }
 
 /// The URL in its normal form, if credentials may travel to it.
-pub fn secure_url(text: &str) -> Option<String> {
-    let url = web_url(&Fetch::default(), text, None)?;
-    origin(&url).strip_prefix("http://").is_none_or(web::is_loopback).then_some(url)
+pub fn secure_url(text: &str) -> Option<WebUrl> {
+    WebUrl::parse(&Fetch::default(), text).filter(WebUrl::is_secure)
+}
+
+fn url_setting(name: &str, text: &str) -> Setting<WebUrl> {
+    secure_url(text).ok_or_else(|| format!("{name} must be an https URL, or an http one on localhost."))
 }

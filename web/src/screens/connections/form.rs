@@ -1,6 +1,5 @@
 //! Adding or editing a connection.
 
-use endue_core::http::origin;
 use endue_core::{ApiKey, KeyHeader, Revision};
 use leptos::prelude::*;
 
@@ -102,7 +101,7 @@ pub fn screen(connections: Connections, editing: Option<Server>) -> AnyView {
         let (read, keep) = (typed.read(), Keep::if_remembered(typed.remember.get()));
         let moved =
             before.get_value().zip(read.as_ref().ok()).is_some_and(|((old, old_secrets), (new, secrets))| {
-                origin(&old.url) != origin(&new.url) && secrets.shares_one_with(&old_secrets)
+                old.origin() != new.origin() && secrets.shares_one_with(&old_secrets)
             });
         if moved {
             before.set_value(None);

@@ -1,5 +1,6 @@
 //! The lists of saved and recent calls.
 
+use endue_core::MASK;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use crate::platform::route::Route;
 use crate::platform::time;
 use crate::state::calls::Request;
 use crate::state::calls::history::{self, Entry, RECENT, SAVED};
-use crate::state::connections::{MASK, Server};
+use crate::state::connections::Server;
 use crate::ui::{self, Field, Page, text};
 
 const PER_PAGE: usize = 25;

@@ -1,6 +1,7 @@
 //! Elicitation: a server's questions, shown over whichever screen the person is on.
 
 use endue_core::Json as _;
+use endue_core::mcp::{Elicitation, ElicitationAnswer, ElicitationMode};
 use leptos::prelude::*;
 
 use crate::platform::Json;
@@ -14,30 +15,31 @@ pub fn dialogs(connections: Connections) -> AnyView {
         connections
             .servers()
             .into_iter()
-            .find_map(|server| Some((server.id(), server.questions.read().front()?.params.clone())))
+            .find_map(|server| Some((server.id(), server.questions.read().front()?.asked.clone())))
     });
     ui::reactive(move || {
-        let question = first.get().and_then(|(id, params)| Some((connections.server(&id)?, params)));
-        question.map(|(server, params)| untrack(|| dialog(server, params))).into_any()
+        let question = first.get().and_then(|(id, asked)| Some((connections.server(&id)?, asked)));
+        question.map(|(server, asked)| untrack(|| dialog(server, asked))).into_any()
     })
 }
 
-fn dialog(server: Server, params: Json) -> AnyView {
-    let (open, answer) =
-        (RwSignal::new(true), StoredValue::new(Json::object().with_text("action", "cancel")));
+fn dialog(server: Server, asked: Elicitation<Json>) -> AnyView {
+    let (open, answer) = (RwSignal::new(true), StoredValue::new(ElicitationAnswer::Cancel));
     // However the dialog closes, the server gets one answer.
     ui::effect(move || {
         if !open.get() {
             server.questions.write().pop_front().map(|question| question.answer.send(answer.get_value()));
         }
     });
-    let reply = move |action: &str, content: Option<Json>| {
-        answer.set_value(Json::object().with_text("action", action).with_some("content", content));
+    let reply = move |chosen| {
+        answer.set_value(chosen);
         open.set(false);
     };
     ui::dialog("The server has a question", open, move || {
-        let (url, schema) =
-            (params.text("url"), params.field("requestedSchema").unwrap_or_else(Json::object));
+        let (url, schema) = match asked.mode.clone() {
+            ElicitationMode::Url(url) => (Some(url), Json::object()),
+            ElicitationMode::Form(schema) => (None, schema),
+        };
         let document = Document::new(RwSignal::new(text::pretty(&schema_form::defaults(&schema))));
         let (form, issues) = (Form { schema, document, complete: None }, RwSignal::new(Vec::new()));
         let body = match &url {
@@ -49,7 +51,9 @@ fn dialog(server: Server, params: Json) -> AnyView {
             None => form.view(),
         };
         let accept = move || match (form.issues(), document.value.get()) {
-            (found, Some(content)) if found.is_empty() => reply("accept", url.is_none().then_some(content)),
+            (found, Some(content)) if found.is_empty() => {
+                reply(ElicitationAnswer::Accept(url.is_none().then_some(content)))
+            }
             (found, _) => issues.set(found),
         };
         let from = server.connection().map(|connection| connection.name).unwrap_or_default();
@@ -58,7 +62,7 @@ fn dialog(server: Server, params: Json) -> AnyView {
                 <p class="muted small">
                     "From "{ui::name(&from)}". Never enter a password or a key in a server's form."
                 </p>
-                <p class="typed">{params.text("message")}</p>
+                <p class="typed">{asked.message.clone()}</p>
                 {body}
                 {ui::reactive(move || {
                     text::non_blank(&issues.read().join("\n"))
@@ -66,7 +70,7 @@ fn dialog(server: Server, params: Json) -> AnyView {
                         .into_any()
                 })}
                 <div class="row end">
-                    {ui::button("close", "Decline", move || reply("decline", None))}
+                    {ui::button("close", "Decline", move || reply(ElicitationAnswer::Decline))}
                     <button class="button primary">"Answer"</button>
                 </div>
             </form>

@@ -1,10 +1,11 @@
 //! A call as code or as curl. Secrets become environment variables.
 
-use endue_core::Json as _;
+use endue_core::mcp::TracedRequest;
+use endue_core::{Json as _, MASK};
 
 use crate::platform::Json;
 use crate::state::calls::{Request, Section};
-use crate::state::connections::{MASK, Server, Service};
+use crate::state::connections::{Server, Service};
 use crate::ui::text;
 
 /// The environment variable that stands for a header's value.
@@ -25,7 +26,7 @@ pub fn code(server: Server, request: &Request) -> String {
     let Some(connection) = server.connection() else { return String::new() };
     let (secrets, mut options) = (server.secrets(), Vec::new());
     let url =
-        server.harmless_address().map_or_else(|| "process.env.MCP_URL".into(), |address| quoted(&address));
+        server.shareable_address().map_or_else(|| "process.env.MCP_URL".into(), |address| quoted(&address));
     if !secrets.key.is_empty() || connection.oauth.is_some() || connection.service == Service::Endue {
         options.push("auth: { apiKey: process.env.MCP_TOKEN }".to_owned());
     }
@@ -49,12 +50,13 @@ pub fn code(server: Server, request: &Request) -> String {
         _ if options.is_empty() => ("connect", format!("connect({url})")),
         _ => ("connect", format!("connect({url}, {{ {options} }})")),
     };
-    let call = match request.section {
-        Section::Tools => format!("call({}, {})", quoted(&request.name), request.arguments),
-        Section::Prompts => format!("prompt({}, {})", quoted(&request.name), request.arguments),
-        Section::Resources => format!("readResource({})", quoted(&request.uri())),
-    };
-    let call = with_big_integers(&server.masked(&call));
+    let masker = server.masker();
+    let (name, arguments) = (quoted(&masker.text(&request.name)), request.masked(&masker).arguments);
+    let call = with_big_integers(&match request.section {
+        Section::Tools => format!("call({name}, {arguments})"),
+        Section::Prompts => format!("prompt({name}, {arguments})"),
+        Section::Resources => format!("readResource({})", quoted(&masker.text(&request.uri()))),
+    });
     format!(
         "import {{ {import} }} from \"endue-client\";\n\n\
          const mcp = await {connect};\n\
@@ -74,19 +76,19 @@ fn with_big_integers(pretty_json: &str) -> String {
 }
 
 /// The traced request that last carried this call.
-pub fn sent_for(server: Server, request: &Request) -> Option<Json> {
+pub fn sent_for(server: Server, request: &Request) -> Option<TracedRequest<Json>> {
     let (method, key, name) = match request.section {
         Section::Tools => ("tools/call", "name", request.name.clone()),
         Section::Prompts => ("prompts/get", "name", request.name.clone()),
         Section::Resources => ("resources/read", "uri", request.uri()),
     };
-    let is = |event: &Json, path: &[&'static str], wanted: &str| {
-        event.path(path).and_then(|value| value.to_text()).as_deref() == Some(wanted)
+    let carries_it = |message: &Json| {
+        message.text("method").as_deref() == Some(method)
+            && message.field("params").and_then(|params| params.text(key)).as_ref() == Some(&name)
     };
-    let mut events = server.traffic.entries().into_iter().map(|entry| entry.event);
-    events.find(|event| {
-        is(event, &["message", "method"], method) && is(event, &["message", "params", key], &name)
-    })
+    let entries = server.traffic.entries();
+    let mut requests = entries.iter().filter_map(|entry| Some(&entry.exchange()?.request));
+    requests.find(|sent| sent.message.as_ref().is_some_and(carries_it)).cloned()
 }
 
 fn shell_word(text: &str) -> String {
@@ -94,12 +96,13 @@ fn shell_word(text: &str) -> String {
 }
 
 /// A shell script that repeats a traced request, in a session of its own if the server keeps sessions.
-pub fn curl(server: Server, sent: &Json) -> String {
-    let secrets = server.secrets();
-    let url = server.harmless_address().map_or_else(|| "\"$MCP_URL\"".into(), |address| shell_word(&address));
-    let command = |event: &Json, flags: &str, body: Option<Json>| {
-        let mut words = vec![format!("curl {flags} -X {} {url}", event.text("method").unwrap_or_default())];
-        let headers = event.field("headers").unwrap_or_else(Json::object);
+pub fn curl(server: Server, sent: &TracedRequest<Json>) -> String {
+    let (secrets, masker) = (server.secrets(), server.masker());
+    let url =
+        server.shareable_address().map_or_else(|| "\"$MCP_URL\"".into(), |address| shell_word(&address));
+    let command = |request: &TracedRequest<Json>, flags: &str, body: Option<Json>| {
+        let mut words = vec![format!("curl {flags} -X {} {url}", request.method)];
+        let headers = &request.headers;
         for key in headers.keys().items() {
             let (name, value) = (
                 key.to_plain_text(),
@@ -117,15 +120,15 @@ pub fn curl(server: Server, sent: &Json) -> String {
             });
         }
         words.extend(
-            body.map(|body| format!("--data-raw {}", shell_word(&server.masked(&body.to_json_text())))),
+            body.map(|body| format!("--data-raw {}", shell_word(&masker.json(&body).to_json_text()))),
         );
         words.join(" \\\n  ")
     };
     let mut script = Vec::new();
     if let Some(initialize) =
-        server.traffic.initialize().filter(|_| sent.path(&["headers", "mcp-session-id"]).is_some())
+        server.traffic.initialize().filter(|_| sent.headers.field("mcp-session-id").is_some())
     {
-        let opening = command(&initialize, "-sS -o /dev/null -D -", initialize.field("message"));
+        let opening = command(&initialize, "-sS -o /dev/null -D -", initialize.message.clone());
         script.push(format!(
             "MCP_SESSION_ID=$({opening} |\n  tr -d '\\r' | \
             awk 'tolower($1) == \"mcp-session-id:\" {{ print $2 }}')"
@@ -136,7 +139,7 @@ pub fn curl(server: Server, sent: &Json) -> String {
             Some(Json::object().with_text("jsonrpc", "2.0").with_text("method", "notifications/initialized")),
         ));
     }
-    script.push(command(sent, "-sS", sent.field("message")));
+    script.push(command(sent, "-sS", sent.message.clone()));
     script.join("\n") + "\n"
 }
 

@@ -1,6 +1,7 @@
 //! Each exchange with its timing, and the waits, retries and notifications between them.
 
-use endue_core::Json as _;
+use endue_core::mcp::TraceEvent;
+use endue_core::{Json as _, Millis};
 use leptos::prelude::*;
 
 use super::snippets;
@@ -8,7 +9,7 @@ use crate::platform::Json;
 use crate::platform::files::download_text;
 use crate::platform::time;
 use crate::state::connections::Server;
-use crate::state::traffic::Entry;
+use crate::state::traffic::{Entry, Logged, SIGN_IN};
 use crate::ui::{self, Page, Tone, text, viewers};
 
 const SHOWN_AT_FIRST: usize = 60;
@@ -20,37 +21,56 @@ struct Summary {
     title: String,
     tone: Tone,
     verdict: String,
-    milliseconds: Option<f64>,
+    milliseconds: Option<Millis>,
 }
 
-fn summary(event: &Json) -> Summary {
-    let text_at = |path: &[&'static str]| event.path(path).map(|value| value.to_plain_text());
-    let subject = ["name", "uri", "data"].into_iter().find_map(|key| text_at(&["message", "params", key]));
-    let subject = subject.or_else(|| sign_in_step(event));
-    let what =
-        text_at(&["message", "method"]).or_else(|| event.text("reason")).or_else(|| event.text("method"));
-    let title = text::shortened(&what.into_iter().chain(subject).collect::<Vec<_>>().join(" "), 200);
-    let status = event.field("response").and_then(|response| response.float("status"));
-    let is_error = event.path(&["reply", "error"]).is_some()
-        || text_at(&["reply", "result", "isError"]).as_deref() == Some("true");
-    let (tone, verdict) = match (event.text("type").unwrap_or_default().as_str(), status) {
-        ("request", Some(status)) if is_error => (Tone::Danger, format!("{} error", status as u16)),
-        // Servers need not offer a stream of notifications.
-        ("request", Some(405.0)) if event.field("message").is_none() => (Tone::Neutral, "405".into()),
-        ("request", Some(status)) => {
-            (if status < 400.0 { Tone::Good } else { Tone::Danger }, (status as u16).to_string())
+fn summary(entry: &Entry) -> Summary {
+    let (title, (tone, verdict), milliseconds) = match &entry.logged {
+        Logged::Exchange(exchange) => {
+            let message = exchange.request.message.as_ref();
+            let verdict = match exchange.outcome() {
+                Some(Ok(status)) if exchange.reply.as_ref().is_some_and(is_error) => {
+                    (Tone::Danger, format!("{status} error"))
+                }
+                // Servers need not offer a stream of notifications.
+                Some(Ok(405)) if message.is_none() => (Tone::Neutral, "405".into()),
+                Some(outcome) => verdict_on(&outcome),
+                None => (Tone::Neutral, "No reply yet".into()),
+            };
+            let title = message.and_then(title_of).unwrap_or_else(|| exchange.request.method.into());
+            (title, verdict, exchange.elapsed_ms)
         }
-        ("request", None) if event.field("response").is_some() => (Tone::Danger, "Failed".into()),
-        ("request", None) => (Tone::Neutral, "No reply yet".into()),
-        ("message", _) => (Tone::Violet, "From the server".into()),
-        (other, _) => (Tone::Warning, text::humanized(other)),
+        Logged::SignIn { method, url, outcome, elapsed_ms } => {
+            (format!("{SIGN_IN} {method} {url}"), verdict_on(outcome), Some(*elapsed_ms))
+        }
+        Logged::Event(TraceEvent::Message(message)) => {
+            (title_of(message).unwrap_or_default(), (Tone::Violet, "From the server".into()), None)
+        }
+        Logged::Event(event) => {
+            let verdict = (Tone::Warning, text::humanized(event.type_name()));
+            (event.reason().unwrap_or_default().into(), verdict, event.wait_ms())
+        }
     };
-    Summary { title, tone, verdict, milliseconds: event.float("elapsedMs").or(event.float("waitMs")) }
+    Summary { title: text::shortened(&title, 200), tone, verdict, milliseconds }
 }
 
-fn sign_in_step(event: &Json) -> Option<String> {
-    let (method, url) = event.field("reason").and(event.text("method").zip(event.text("url")))?;
-    Some(format!("{method} {url}"))
+/// A JSON-RPC message's method, and what it is about.
+fn title_of(message: &Json) -> Option<String> {
+    let subject = ["name", "uri", "data"].into_iter().find_map(|key| message.path(&["params", key]));
+    let words: Vec<_> = [message.field("method")?].iter().chain(&subject).map(Json::to_plain_text).collect();
+    Some(words.join(" "))
+}
+
+fn is_error(reply: &Json) -> bool {
+    reply.field("error").is_some()
+        || reply.field("result").and_then(|result| result.flag("isError")) == Some(true)
+}
+
+fn verdict_on(outcome: &Result<u16, String>) -> (Tone, String) {
+    match outcome {
+        Ok(status) => (if *status < 400 { Tone::Good } else { Tone::Danger }, status.to_string()),
+        Err(_) => (Tone::Danger, "Failed".into()),
+    }
 }
 
 pub fn screen(server: Server) -> AnyView {
@@ -60,23 +80,24 @@ pub fn screen(server: Server) -> AnyView {
         let (words, kind) = (words.get(), kind.get());
         let wanted = |entry: &Entry| {
             let is_of_kind = match kind.as_str() {
-                "" => true,
-                "trouble" => matches!(summary(&entry.event).tone, Tone::Danger | Tone::Warning),
-                kind => entry.event.text("type").as_deref() == Some(kind),
+                "request" => !matches!(entry.logged, Logged::Event(_)),
+                "message" => matches!(entry.logged, Logged::Event(TraceEvent::Message(_))),
+                "trouble" => matches!(summary(entry).tone, Tone::Danger | Tone::Warning),
+                _ => true,
             };
-            is_of_kind && (words.is_empty() || holds(&entry.event, &words))
+            is_of_kind && (words.is_empty() || holds(&entry.to_json(), &words))
         };
         server.traffic.entries().into_iter().filter(wanted).collect::<Vec<_>>()
     };
     let found = Memo::new_with_compare(move |_| found(), |_, _| true);
     let export = move || {
-        let mut events = Json::array();
-        found.get().into_iter().rev().for_each(|entry| events.push(entry.event));
+        let (mut events, masker) = (Json::array(), server.masker());
+        found.get().into_iter().rev().for_each(|entry| events.push(masker.json(&entry.to_json())));
         let file = Json::object()
             .with_text("format", "endue-client/traffic")
             .with("version", Json::number(1.0))
             .with("events", events);
-        download_text("traffic.json", &server.masked(&text::pretty(&file)));
+        download_text("traffic.json", &text::pretty(&file));
     };
     let actions = (
         ui::button("download", "Export", export),
@@ -102,7 +123,7 @@ pub fn screen(server: Server) -> AnyView {
                 <For
                     each=move || found.get().into_iter().take(limit.get())
                     key=|entry| (entry.number, entry.version)
-                    children=move |entry| row(server, entry.event)
+                    children=move |entry| row(server, entry)
                 />
             </ul>
             {end}
@@ -117,14 +138,12 @@ fn holds(event: &Json, words: &str) -> bool {
     lowered.is_some_and(|json| words.to_lowercase().split_whitespace().all(|word| json.includes(word, 0)))
 }
 
-fn row(server: Server, event: Json) -> AnyView {
-    let Summary { title, tone, verdict, milliseconds } = summary(&event);
-    let (at, opened) = (event.float("at").map(time::of_day), RwSignal::new(false));
+fn row(server: Server, entry: Entry) -> AnyView {
+    let Summary { title, tone, verdict, milliseconds } = summary(&entry);
+    let (at, opened) = (time::of_day(entry.at as f64), RwSignal::new(false));
     let details = ui::reactive(move || {
-        let sent = event.clone();
-        let is_whole_request =
-            event.field("headers").is_some() && event.path(&["message", "omitted"]).is_none();
-        let curl = is_whole_request.then(|| {
+        let curl = entry.exchange().filter(|exchange| exchange.is_whole()).map(|exchange| {
+            let sent = exchange.request.clone();
             view! {
                 <div class="actions">
                     {ui::quiet_button(
@@ -135,7 +154,7 @@ fn row(server: Server, event: Json) -> AnyView {
                 </div>
             }
         });
-        let tree = || viewers::json_tree(&server.masked(&event.to_json_text()));
+        let tree = || viewers::json_tree(&server.masker().json(&entry.to_json()).to_json_text());
         opened.get().then(|| view! { <div class="stack">{tree()}{curl}</div> }).into_any()
     });
     view! {

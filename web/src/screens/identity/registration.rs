@@ -1,5 +1,6 @@
 //! The DID and key id under which the key is known.
 
+use endue_core::WebUrl;
 use endue_core::host::{Request, Response};
 use endue_core::identity::Signer;
 use endue_core::{Host, Json as _};
@@ -77,7 +78,7 @@ pub fn form(account: Account) -> AnyView {
 
 /// Stands in for registering a key in Endue.
 async fn register_with_sandbox(account: Account, stored: &Stored) -> Result<Registration, Problem> {
-    let url = format!("{}/sandbox/identities", endue_core::http::origin(&account.url()));
+    let url = WebUrl::of_server(&host(), &account.url())?.with_path("/sandbox/identities");
     let body = Json::string(&json!({ "public_jwk": stored.key()?.public_key().to_jwk() }).to_string());
     let headers = Json::object().with_text("content-type", "application/json");
     let mut response = host()

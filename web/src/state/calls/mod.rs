@@ -3,13 +3,14 @@
 pub mod history;
 pub mod uri_template;
 
+use endue_core::Masker;
 use endue_core::mcp::List;
 use endue_core::{Error, Json as _};
 use futures::future::AbortHandle;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::platform::Json;
+use crate::platform::{Json, text};
 
 /// Results can be large, so only the latest few are kept.
 const MAX_OUTCOMES: usize = 10;
@@ -50,6 +51,13 @@ pub struct Request {
 }
 
 impl Request {
+    /// The request with the secrets in its arguments masked. Arguments that hold none stay as they were typed.
+    pub fn masked(&self, masker: &Masker<Json>) -> Self {
+        let masked = masker.json_or_text(&self.arguments);
+        let changed = Json::string(&masked).parse().filter(|_| masked != self.arguments);
+        Self { arguments: changed.map_or(masked, |arguments| text::pretty(&arguments)), ..self.clone() }
+    }
+
     pub fn parsed_arguments(&self) -> Json {
         Json::string(&self.arguments).parse().unwrap_or_else(Json::object)
     }

@@ -49,7 +49,7 @@ impl Server {
 
     /// The request without this connection's secrets.
     pub fn storable(self, request: &Request) -> Request {
-        Request { arguments: self.secrets().masked(&request.arguments), ..request.clone() }
+        request.masked(&self.secrets().masker())
     }
 }
 

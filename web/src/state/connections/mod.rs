@@ -18,7 +18,7 @@ use crate::platform::storage::settings::{self, Keep};
 use crate::platform::storage::{self, Watched, records};
 use crate::platform::toast::toast;
 pub use catalog::Item;
-pub use saved::{Connection, MASK, Secrets, Service};
+pub use saved::{Connection, Secrets, Service};
 pub use server::{ConnectionStatus, Question, Server};
 pub use session::Session;
 

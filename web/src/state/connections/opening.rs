@@ -2,7 +2,7 @@
 
 use endue_core::endue::Access;
 use endue_core::exayard::Exayard;
-use endue_core::mcp::List;
+use endue_core::mcp::{ElicitationAnswer, List};
 use endue_core::{Auth, Client, Config, Json as _, Protocol, Revision};
 use futures::channel::oneshot;
 use leptos::prelude::*;
@@ -75,12 +75,10 @@ impl Server {
             (None, Some(key)) => Auth::api_key(&key).map_err(Failure::to_open)?,
             (None, None) => Auth::None,
         };
-        let on_elicit = move |params| {
+        let on_elicit = move |asked| {
             let (answer, answered) = oneshot::channel();
-            self.questions.write().push_back(Question { params, answer });
-            Box::pin(async {
-                Ok(answered.await.unwrap_or_else(|_| Json::object().with_text("action", "cancel")))
-            }) as _
+            self.questions.write().push_back(Question { asked, answer });
+            Box::pin(async { Ok(answered.await.unwrap_or(ElicitationAnswer::Cancel)) }) as _
         };
         let on_notification = move |message: Json| match message.text("method").as_deref() {
             Some("notifications/tools/list_changed") => self.relist(List::Tools),

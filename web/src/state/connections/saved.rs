@@ -1,10 +1,13 @@
 //! A connection as it is stored, and its secrets, which are stored apart.
 
+use endue_core::http::query_pairs;
+use endue_core::{Json, Masker, WebUrl};
 use serde::{Deserialize, Serialize};
 
 use super::{ENDUE, SANDBOX};
 use crate::platform::storage::settings::{self, Keep};
 use crate::state::config::AppConfig;
+use crate::state::host::host;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Connection {
@@ -57,6 +60,11 @@ impl Connection {
         }
     }
 
+    /// The origin of the address that was typed. A preset has none.
+    pub fn origin(&self) -> Option<String> {
+        WebUrl::parse(&host(), &self.url).filter(|_| !self.url.is_empty()).map(|url| url.origin().into())
+    }
+
     /// `None` for a simulated service where the app's server has no sandbox.
     pub fn address(&self, config: &AppConfig) -> Option<String> {
         let url = match (self.service, self.simulated) {
@@ -78,12 +86,6 @@ pub struct Secrets {
     pub query: String,
     pub client_secret: String,
 }
-
-/// What stands in place of a secret, as in the core's traces.
-pub const MASK: &str = "[redacted]";
-/// Shorter texts would be found all over, and are no secrets.
-const SHORTEST_SECRET: usize = 8;
-const SHORTEST_KEY_IN_PATH: usize = 20;
 
 impl Secrets {
     fn setting(connection: &str) -> String {
@@ -109,28 +111,16 @@ impl Secrets {
         *self == Self::default()
     }
 
-    /// The text with each of these secrets masked.
-    pub fn masked(&self, text: &str) -> String {
-        self.values().fold(text.to_owned(), |text, secret| text.replace(secret, MASK))
+    /// Every header and every value in the query counts, since a person put them among the secrets.
+    pub fn masker<J: Json>(&self) -> Masker<J> {
+        let masker = Masker::default().with(&self.key).with(&self.client_secret);
+        let masker = self.headers.iter().fold(masker, |masker, (_, value)| masker.with_header(value));
+        query_pairs(&self.query).fold(masker, |masker, (_, value)| masker.with(value))
     }
 
     pub fn shares_one_with(&self, other: &Self) -> bool {
-        self.values().any(|own| other.values().any(|secret| secret == own))
+        self.masker::<serde_json::Value>().overlaps(&other.masker())
     }
-
-    fn values(&self) -> impl Iterator<Item = &str> {
-        let headers = self.headers.iter().filter_map(|(_, value)| value.split_whitespace().last());
-        let query = self.query.split('&').filter_map(|pair| Some(pair.split_once('=')?.1));
-        let all = [self.key.as_str(), &self.client_secret].into_iter().chain(headers).chain(query);
-        all.filter(|secret| secret.len() >= SHORTEST_SECRET)
-    }
-}
-
-/// The parts of an address's path that look like keys, as some hosted servers have in place of a header.
-pub fn keys_in_path(address: &str) -> impl Iterator<Item = &str> {
-    let is_random =
-        |part: &str| part.contains(|sign: char| sign.is_ascii_digit() || sign.is_ascii_uppercase());
-    address.split('/').skip(3).filter(move |part| part.len() >= SHORTEST_KEY_IN_PATH && is_random(part))
 }
 
 /// An address as people paste it, in two parts: what may be shown, and its query.
@@ -196,7 +186,7 @@ mod tests {
             client_secret: String::new(),
         };
         assert_eq!(
-            secrets.masked("key-000001 header-0002 query-00003 eu"),
+            secrets.masker::<serde_json::Value>().text("key-000001 header-0002 query-00003 eu"),
             "[redacted] [redacted] [redacted] eu"
         );
     }

@@ -1,18 +1,19 @@
 //! The server at the other end of a saved connection: whether it is open, and its lists, calls and traffic.
 
-use endue_core::mcp::List;
+use endue_core::mcp::{Elicitation, ElicitationAnswer, List};
+use endue_core::{Masker, WebUrl};
 use futures::channel::oneshot;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use std::collections::VecDeque;
 
-use super::saved::{MASK, keys_in_path};
 use super::{Connection, Connections, Secrets, Session};
 use crate::platform::requests::Problem;
 use crate::platform::{Json, text};
 use crate::state::account::Account;
 use crate::state::calls::Calls;
 use crate::state::failure::Failure;
+use crate::state::host::host;
 use crate::state::oauth::SignIn;
 use crate::state::traffic::Traffic;
 
@@ -26,8 +27,8 @@ pub enum ConnectionStatus {
 
 /// Something that the server asks of the person: an elicitation's `params`, and where the answer goes.
 pub struct Question {
-    pub params: Json,
-    pub answer: oneshot::Sender<Json>,
+    pub asked: Elicitation<Json>,
+    pub answer: oneshot::Sender<ElicitationAnswer<Json>>,
 }
 
 /// A list once it has been asked for: `None` while it loads.
@@ -89,15 +90,19 @@ impl Server {
         }
     }
 
-    /// The text without this connection's secrets, for what is copied or exported.
-    pub fn masked(self, text: &str) -> String {
-        keys_in_path(&self.address()).fold(self.secrets().masked(text), |text, key| text.replace(key, MASK))
+    fn url(self) -> Option<WebUrl> {
+        WebUrl::parse(&host(), &self.address())
+    }
+
+    /// Masks this connection's secrets, for what is copied or exported.
+    pub fn masker(self) -> Masker<Json> {
+        self.url().iter().flat_map(WebUrl::expose_keys_in_path).fold(self.secrets().masker(), Masker::with)
     }
 
     /// The address, unless it holds a secret.
-    pub fn harmless_address(self) -> Option<String> {
-        Some(self.address())
-            .filter(|address| self.secrets().query.is_empty() && keys_in_path(address).next().is_none())
+    pub fn shareable_address(self) -> Option<String> {
+        let is_plain = self.secrets().query.is_empty() && !self.url()?.may_hold_secret();
+        is_plain.then(|| self.address())
     }
 
     pub fn session(self) -> Option<Session> {

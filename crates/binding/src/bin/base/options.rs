@@ -1,15 +1,14 @@
 //! JavaScript's options, as the core takes them.
 
-use std::convert::identity;
 use std::rc::Rc;
 
 use endue_binding::{UNDEFINED, handler, listener};
 use endue_core::endue::{Status, WaitOptions};
-use endue_core::http::web_url;
+
 use endue_core::json::Kind;
-use endue_core::mcp::Journal;
+use endue_core::mcp::{ApprovalRequest, Elicitation, ElicitationAnswer, Journal, Trace};
 use endue_core::time::Rate;
-use endue_core::{CallOptions, Code, Config, Json, LocalFuture, Protocol, Result, Revision, error};
+use endue_core::{CallOptions, Code, Config, Json, LocalFuture, Protocol, Result, Revision, WebUrl, error};
 use endue_fetch::{Callback, Fetch, JsJson};
 
 use crate::credential::auth_of;
@@ -17,7 +16,7 @@ use crate::credential::auth_of;
 pub fn host(options: &JsJson) -> Result<Fetch> {
     let host = Fetch::routed(options.clone());
     match options.text("relay") {
-        Some(relay) if web_url(&host, &relay, None).is_none() => Err(error!(
+        Some(relay) if WebUrl::parse(&host, &relay).is_none() => Err(error!(
             InvalidInput,
             "relay must be an http or https URL, or in a page a path such as /relay."
         )),
@@ -46,12 +45,25 @@ pub fn config(options: &JsJson, default_url: &str) -> Result<Config<JsJson>> {
         rate_limit: positive(options, "requestsPerMinute")?.map(|count| Rate::per_minute(clamp(count))),
         check_output: options.flag("checkOutput").unwrap_or(defaults.check_output),
         resume: options.field("resume"),
-        on_trace: listener(options, "onTrace"),
+        on_trace: listener(options, "onTrace")
+            .map(|on_trace| Rc::new(move |trace: Trace<JsJson>| on_trace(trace.to_json())) as _),
         on_notification: listener(options, "onNotification"),
-        on_elicit: handler(options, "onElicit", identity, identity),
-        approve: handler(options, "approve", identity, |answer| answer.to_bool() == Some(true)),
+        on_elicit: handler(
+            options,
+            "onElicit",
+            |question: Elicitation<JsJson>| question.params,
+            elicitation_answer,
+        ),
+        approve: handler(options, "approve", ApprovalRequest::into_json, |answer| {
+            Ok(answer.to_bool() == Some(true))
+        }),
         ..defaults
     })
+}
+
+fn elicitation_answer(answer: JsJson) -> Result<ElicitationAnswer<JsJson>> {
+    ElicitationAnswer::from_json(&answer)
+        .ok_or_else(|| error!(InvalidInput, "onElicit must return an action: accept, decline or cancel."))
 }
 
 pub fn call_options(options: &JsJson) -> Result<CallOptions<JsJson>> {

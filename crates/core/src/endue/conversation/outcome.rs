@@ -79,7 +79,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         result: &JsonOf<C>,
     ) -> (State, Option<String>) {
         // An agent may know its owner's key, and may be talked into saying it.
-        let result = endue.client().redacted_json(result);
+        let result = endue.client().masker().json(result);
         let (run, live) = (results::Turn(result.clone()), results::LiveReply(result.clone()));
         let (status, text, session) = match self.0.recipient {
             Recipient::Agent { .. } => (run.status(), run.output_text(), run.session_id()),

@@ -4,6 +4,7 @@ mod relay_write;
 mod reply_table;
 mod sealed_replies;
 
+use endue_core::WebUrl;
 use endue_relay::{Call, Failure, Purpose, Upstreams, WriteId};
 use serde_json::json;
 use web_sys::{Request, Url};
@@ -19,8 +20,8 @@ const CLIENT_METADATA_PATH: &str = "/oauth/client.json";
 pub struct App {
     assets: Fetcher,
     writes: Namespace,
-    endue: String,
-    exayard: String,
+    endue: WebUrl,
+    exayard: WebUrl,
     upstreams: Upstreams,
 }
 
@@ -36,7 +37,7 @@ impl App {
             };
         }
         let endue = env.endue_url()?;
-        let exayard = env.url("EXAYARD_URL")?.unwrap_or_else(|| endue_core::exayard::URL.into());
+        let exayard = env.url_or("EXAYARD_URL", endue_core::exayard::URL)?;
         let others: Option<Vec<_>> = env.list("RELAY_UPSTREAMS").iter().map(|url| secure_url(url)).collect();
         let others = others.ok_or("RELAY_UPSTREAMS must list the https URLs of MCP servers.")?;
         Ok(Some(Self {
@@ -55,8 +56,8 @@ impl App {
             endue_relay::PATH => self.relay(request, &origin).await.unwrap_or_else(Reply::from),
             "/config.json" => {
                 let config = json!({
-                    "endue": self.endue,
-                    "exayard": self.exayard,
+                    "endue": self.endue.expose(),
+                    "exayard": self.exayard.expose(),
                     "sandbox": null,
                     "client_metadata_url": origin.starts_with("https:").then_some(client_id),
                 });

@@ -1,6 +1,6 @@
 //! The gateway's settings.
 
-use endue_core::http::origin;
+use endue_core::WebUrl;
 use endue_core::{ApiKey, KeyHeader};
 
 use crate::worker::Part;
@@ -26,7 +26,7 @@ pub struct Agent {
 }
 
 pub struct Settings {
-    pub endue: String,
+    pub endue: WebUrl,
     pub key: ApiKey,
     pub agents: Vec<Agent>,
     pub origins: Vec<String>,
@@ -85,6 +85,6 @@ fn agent(entry: &str) -> Option<Agent> {
 }
 
 fn page_origin(entry: &str) -> Option<String> {
-    let url = secure_url(entry).filter(|url| !url.contains('*'))?;
-    (url.strip_prefix(origin(&url)) == Some("/")).then(|| origin(&url).into())
+    let url = secure_url(entry).filter(|url| !url.origin().contains('*'))?;
+    (url == url.with_path("/")).then(|| url.origin().into())
 }

@@ -4,8 +4,10 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use endue_core::WebUrl;
 use endue_core::endue::Endue;
 use endue_core::endue::conversation::{Connector, Outage};
+use endue_core::mcp::{Trace, TraceEvent};
 use endue_core::time::Rate;
 use endue_core::{ApiKey, Auth, Config, Error, Host, Json, Millis, Result, Slots};
 use endue_fetch::{Fetch, JsJson};
@@ -38,7 +40,7 @@ pub struct Upstream(Rc<Shared>);
 struct Shared {
     host: Fetch,
     store: Store,
-    url: String,
+    url: WebUrl,
     key: ApiKey,
     open_questions: Slots,
     outage: Outage,
@@ -113,9 +115,9 @@ impl Shared {
 
     async fn connect(&self) -> Result<Endue<Fetch>> {
         let store = self.store.clone();
-        let on_trace = move |event: JsJson| {
-            if let (Some("request"), Some(at)) = (event.text("type").as_deref(), event.float("at")) {
-                note_request(&store, at as Millis).unwrap_or_else(|thrown| console::error_1(&thrown));
+        let on_trace = move |trace: Trace<JsJson>| {
+            if let TraceEvent::Request(_) = trace.event {
+                note_request(&store, trace.at).unwrap_or_else(|thrown| console::error_1(&thrown));
             }
         };
         let config = Config {
@@ -128,7 +130,7 @@ impl Shared {
                 .map(|snapshot| snapshot.convert()),
             recent_requests: self.store.get(SENT).map_err(storage_failure)?.unwrap_or_default(),
             on_trace: Some(Rc::new(on_trace)),
-            ..Config::new(&self.url)
+            ..Config::new(self.url.expose())
         };
         let endue = Endue::connect(self.host.clone(), config).await?;
         self.store.put(SNAPSHOT, &endue.client().snapshot().convert::<Value>()).map_err(storage_failure)?;

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use endue_core::WebUrl;
 use endue_core::endue::tools::ListInbox;
 use endue_core::endue::{Endue, Inbox};
 use endue_core::identity::{DidSignIn, Identity};
@@ -27,7 +28,7 @@ const ITEMS_PER_ROUND: usize = 35;
 const LONGEST_ROUND: Millis = 15 * 60_000;
 
 struct Settings {
-    endue: String,
+    endue: WebUrl,
     identity: Identity,
     webhook: Webhook,
 }
@@ -132,8 +133,9 @@ impl State {
             return Ok(endue);
         }
         let Settings { endue: url, identity, .. } = &self.settings;
-        let auth = Auth::Credential(Rc::new(DidSignIn::new(self.host.clone(), identity.clone(), url)?));
-        let endue = Endue::connect(self.host.clone(), Config { auth, ..Config::new(url) }).await?;
+        let auth =
+            Auth::Credential(Rc::new(DidSignIn::new(self.host.clone(), identity.clone(), url.expose())?));
+        let endue = Endue::connect(self.host.clone(), Config { auth, ..Config::new(url.expose()) }).await?;
         Ok(self.connection.borrow_mut().insert(endue).clone())
     }
 }

@@ -5,7 +5,6 @@ mod webhook;
 
 use std::rc::Rc;
 
-use endue_core::http::origin;
 use endue_core::identity::{Did, Identity, Key, card};
 use serde_json::{Map, Value, json};
 use wasm_bindgen::JsError;
@@ -47,15 +46,15 @@ impl HostedIdentity {
     }
 
     pub async fn serve(&self, url: &Url) -> Reply {
-        let published_at = self.identity.did().document_url();
+        let did = self.identity.did();
         match url.pathname().as_str() {
             CARD_PATH => {
                 web::public_document(&self.identity.sign_card(&self.card).await.map_err(JsError::from)?)
             }
-            path if published_at.strip_prefix(origin(published_at)) == Some(path) => {
+            path if did.published_at().expose_path() == path => {
                 web::public_document(&self.identity.document())
             }
-            _ => web::text(404, &format!("This identity's DID document belongs at {published_at}.")),
+            _ => web::text(404, &format!("This identity's DID document belongs at {}.", did.document_url())),
         }
     }
 }
@@ -68,7 +67,7 @@ fn read_card(env: &Env, did: &Did) -> Setting<Value> {
     let given = env.text("IDENTITY_CARD").map_or(Ok(Map::new()), |text| serde_json::from_str(&text));
     let mut fields =
         given.map_err(|_| "IDENTITY_CARD must be a JSON object, such as {\"name\": \"Garden helper\"}.")?;
-    let home = origin(did.document_url());
+    let home = did.published_at().origin();
     let defaults = [
         ("name", home.trim_start_matches("https://")),
         ("description", "An external agent on Endue."),

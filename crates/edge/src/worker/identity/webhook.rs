@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use endue_core::host::{Request, Response};
 use endue_core::time::within;
-use endue_core::{Host, Json, Millis, error};
+use endue_core::{Host, Json, Millis, WebUrl, error};
 use endue_fetch::{Fetch, JsJson};
 use sha2::{Digest, Sha256};
 use wasm_bindgen::{JsError, JsValue};
@@ -16,7 +16,7 @@ const MIN_SECRET_BYTES: usize = 24;
 const TIMEOUT: Millis = 20_000;
 
 pub struct Webhook {
-    url: String,
+    url: WebUrl,
     secret: Vec<u8>,
 }
 
