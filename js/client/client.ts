@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { Link } from "./link.ts";
+import { connect as connectToServer } from "#wasm/base";
+import { WasmConnection } from "./wasm-connection.ts";
 import type { CallOptions, ConnectOptions } from "./options.ts";
 import type * as Mcp from "./protocol.ts";
 
@@ -12,26 +13,26 @@ export type Arguments<Input, Options = CallOptions> = object extends Input
 
 /** What every connection can do. */
 export class Connection implements AsyncDisposable {
-  readonly #link: Link;
+  readonly #wasm: WasmConnection;
 
   /** @internal */
-  constructor(link: Link) {
-    this.#link = link;
+  constructor(wasm: WasmConnection) {
+    this.#wasm = wasm;
   }
 
   /** The server's tools, from every page. Their annotations then decide what is repeated after a fault. */
   tools(options?: CallOptions): Promise<Mcp.Tool[]> {
-    return this.#link.run("tools", "", undefined, options);
+    return this.#wasm.run((it, task) => it.tools(task, options), options);
   }
 
   /** What the handshake agreed. Pass it as `resume` to skip the next one. */
   snapshot(): Mcp.Snapshot {
-    return this.#link.snapshot();
+    return this.#wasm.snapshot();
   }
 
   /** Rejects the calls under way with `closed`, and ends the server's session if it has one. */
   close(): Promise<void> {
-    return this.#link.close();
+    return this.#wasm.close();
   }
 
   /** Closes the connection at the end of an `await using` block. */
@@ -45,12 +46,12 @@ Object.defineProperty(Connection.prototype, Symbol.asyncDispose ?? Symbol.for("S
 
 /** A connection to any MCP server. `Tools` comes from `npx endue-client types`. */
 export class Client<Tools extends Mcp.Catalog<Tools> = Mcp.AnyTools> extends Connection {
-  readonly #link: Link;
+  readonly #wasm: WasmConnection;
 
   /** @internal */
-  constructor(link: Link) {
-    super(link);
-    this.#link = link;
+  constructor(wasm: WasmConnection) {
+    super(wasm);
+    this.#wasm = wasm;
   }
 
   /** Calls a tool. A result with `isError` rejects, with the code `tool`. */
@@ -58,42 +59,42 @@ export class Client<Tools extends Mcp.Catalog<Tools> = Mcp.AnyTools> extends Con
     name: Name,
     ...[args, options]: Arguments<Tools[Name]["input"]>
   ): Promise<Mcp.ToolResult<Tools[Name]["output"]>> {
-    return this.#link.run("call", name, args, options);
+    return this.#wasm.run((it, task) => it.call(task, name, args, options), options);
   }
 
   /** The server's prompts, from every page. */
   prompts(options?: CallOptions): Promise<Mcp.Prompt[]> {
-    return this.#link.run("prompts", "", undefined, options);
+    return this.#wasm.run((it, task) => it.prompts(task, options), options);
   }
 
   /** A prompt's messages. */
   prompt(name: string, args?: Record<string, string>, options?: CallOptions): Promise<Mcp.PromptResult> {
-    return this.#link.run("prompt", name, args, options);
+    return this.#wasm.run((it, task) => it.prompt(task, name, args, options), options);
   }
 
   /** The server's resources, from every page. */
   resources(options?: CallOptions): Promise<Mcp.Resource[]> {
-    return this.#link.run("resources", "", undefined, options);
+    return this.#wasm.run((it, task) => it.resources(task, options), options);
   }
 
   /** The server's resource templates, from every page. */
   resourceTemplates(options?: CallOptions): Promise<Mcp.ResourceTemplate[]> {
-    return this.#link.run("templates", "", undefined, options);
+    return this.#wasm.run((it, task) => it.resourceTemplates(task, options), options);
   }
 
   /** What a resource holds. */
   readResource(uri: string, options?: CallOptions): Promise<Mcp.ResourceResult> {
-    return this.#link.run("read", uri, undefined, options);
+    return this.#wasm.run((it, task) => it.readResource(task, uri, options), options);
   }
 
   /** Suggestions for an argument of a prompt or a resource template. */
   complete(request: Mcp.CompletionRequest, options?: CallOptions): Promise<Mcp.Completion> {
-    return this.#link.run("complete", "", request, options);
+    return this.#wasm.run((it, task) => it.complete(task, request, options), options);
   }
 
   /** Sends any other request and gives its `result`. It counts as a write, so it is never repeated. */
   request(method: string, params?: object, options?: CallOptions): Promise<Mcp.Open> {
-    return this.#link.run("request", method, params, options);
+    return this.#wasm.run((it, task) => it.request(task, method, params, options), options);
   }
 }
 
@@ -108,5 +109,5 @@ export async function connect<Tools extends Mcp.Catalog<Tools> = Mcp.AnyTools>(
   url: string | URL,
   options?: ConnectOptions,
 ): Promise<Client<Tools>> {
-  return new Client(await Link.open("mcp", { ...options, url }));
+  return new Client(await WasmConnection.open(connectToServer, { ...options, url }));
 }

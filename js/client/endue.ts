@@ -1,6 +1,7 @@
+import { connectToEndue } from "#wasm/base";
 import { type Arguments, Connection } from "./client.ts";
 import type * as T from "./endue-types.ts";
-import { Link } from "./link.ts";
+import { WasmConnection } from "./wasm-connection.ts";
 import { type InboxWatch, type List, list, watch, type WatchOptions } from "./lists.ts";
 import type { CallOptions, ConnectOptions, SendOptions, WaitOptions } from "./options.ts";
 
@@ -29,11 +30,11 @@ export type ListMethod<N extends Name, Item> = (
 
 /** A connection to Endue. Input is checked before it is sent, and requests are paced to Endue's limits. */
 export class Endue extends Connection {
-  readonly #link: Link;
+  readonly #wasm: WasmConnection;
 
-  private constructor(link: Link) {
-    super(link);
-    this.#link = link;
+  private constructor(wasm: WasmConnection) {
+    super(wasm);
+    this.#wasm = wasm;
   }
 
   /**
@@ -44,20 +45,21 @@ export class Endue extends Connection {
    * const turn = await endue.agents.ask({ agent_id, input: "What changed this week?" });
    */
   static async connect(options: EndueOptions): Promise<Endue> {
-    return new Endue(await Link.open("endue", options));
+    return new Endue(await WasmConnection.open(connectToEndue, options));
   }
 
   /** Calls one of the 22 tools by its name on the wire. */
   call<N extends Name>(name: N, ...[input, options]: Arguments<Input<N>>): Promise<Output<N>> {
-    return this.#link.run("tool", name, input, options);
+    return this.#wasm.run((it, task) => it.callEndue(task, name, input, options), options);
   }
 
   #tool<N extends Name>(name: N): Method<N> & MethodById<N> {
-    return (input?: unknown, options?: CallOptions) => this.#link.run("tool", name, input, options);
+    return (input?: unknown, options?: CallOptions) =>
+      this.#wasm.run((it, task) => it.callEndue(task, name, input, options), options);
   }
 
   #list<N extends Name, Item>(name: N): ListMethod<N, Item> {
-    return (input, options) => list(this.#link, name, input, options);
+    return (input, options) => list(this.#wasm, name, input, options);
   }
 
   /** The account's agents. Needs an API key or OAuth. */
@@ -70,7 +72,7 @@ export class Endue extends Connection {
     invoke: this.#tool("invoke_agent") as Method<"invoke_agent">,
     /** Starts a paid run and waits until it ends. A run that fails resolves too: look at its `status`. */
     ask: (question: T.InvokeAgent, options?: WaitOptions<T.Turn> & SendOptions): Promise<T.Turn> =>
-      this.#link.run("ask", "", question, options),
+      this.#wasm.run((it, task) => it.ask(task, question, options), options),
   };
 
   /** Conversations with agents. Needs an API key or OAuth. */
@@ -79,7 +81,7 @@ export class Endue extends Connection {
     get: this.#tool("get_session") as MethodById<"get_session">,
     /** The latest turn, once it has ended. */
     wait: (session_id: string, options?: WaitOptions<T.Turn>): Promise<T.Turn> =>
-      this.#link.run("wait", session_id, undefined, options),
+      this.#wasm.run((it, task) => it.wait(task, session_id, options), options),
     /**
      * Looks for the answer to a question whose outcome is unknown. Gives `undefined` while the
      * latest turn still looks like `previous`, the last one that you know of.
@@ -88,7 +90,8 @@ export class Endue extends Connection {
       session_id: string,
       previous: T.Turn,
       options?: WaitOptions<T.Turn>,
-    ): Promise<T.Turn | undefined> => this.#link.run("check", session_id, previous, options),
+    ): Promise<T.Turn | undefined> =>
+      this.#wasm.run((it, task) => it.check(task, session_id, previous, options), options),
   };
 
   /** What agents know. Needs OAuth. */
@@ -105,13 +108,13 @@ export class Endue extends Connection {
     read: this.#tool("read_output") as MethodById<"read_output">,
     /** A text file, whole. */
     readText: (output_id: string, options?: CallOptions): Promise<string> =>
-      this.#link.run("readText", output_id, undefined, options),
+      this.#wasm.run((it, task) => it.readText(task, output_id, options), options),
     /** A PNG, JPEG, GIF or WebP file of up to 1 MB. */
     readImage: (
       output_id: string,
       options?: CallOptions,
     ): Promise<{ bytes: Uint8Array; content_type: string }> =>
-      this.#link.run("readImage", output_id, undefined, options),
+      this.#wasm.run((it, task) => it.readImage(task, output_id, options), options),
     /** Saves text. It fails if the path is taken, unless `overwrite` is true. */
     save: this.#tool("save_output") as Method<"save_output">,
   };
@@ -132,7 +135,7 @@ export class Endue extends Connection {
     getWork: this.#tool("get_work_status") as Method<"get_work_status">,
     /** A piece of work, once it has ended, has paused or needs a person. */
     waitForWork: (work: T.GetWorkStatus, options?: WaitOptions<T.Work>): Promise<T.Work> =>
-      this.#link.run("waitForWork", "", work, options),
+      this.#wasm.run((it, task) => it.waitForWork(task, work, options), options),
     /** Searches the public catalogue. Each page is one of 200 searches a day. */
     find: this.#list<"find_spaces", T.CatalogueEntry>("find_spaces"),
   };
@@ -142,7 +145,7 @@ export class Endue extends Connection {
     /** One page. */
     list: this.#tool("list_inbox") as Method<"list_inbox">,
     /** Each item as it comes, until you stop. */
-    watch: (options?: WatchOptions): InboxWatch => watch(this.#link, { ...options }),
+    watch: (options?: WatchOptions): InboxWatch => watch(this.#wasm, { ...options }),
   };
 
   /** Spaces' public sites. Needs an `Identity`. */

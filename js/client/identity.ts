@@ -63,28 +63,28 @@ export class Identity implements Credential {
   readonly keyId: string | undefined;
   /** The DID, once it has one. */
   readonly did: string | undefined;
-  readonly #key: wasm.Keyholder;
+  readonly #key: wasm.SigningKey;
   readonly #signIns = new PerServer((url, route) => this.#key.signInTo(url, route));
 
-  private constructor(key: wasm.Keyholder, name?: IdentityName) {
+  private constructor(key: wasm.SigningKey, name?: IdentityName) {
     this.#key = name ? key.named(name) : key;
-    this.keyId = this.#get("keyId");
+    this.keyId = runner.now(() => this.#key.keyId());
     this.did = this.keyId?.split("#")[0];
   }
 
   /** A new key. Without a name, register its `publicJwk()` with Endue and then call `named`. */
   static generate(name?: IdentityName): Promise<Identity> {
-    return loaded(() => new Identity(wasm.Keyholder.generate(), name));
+    return loaded(() => new Identity(wasm.SigningKey.generate(), name));
   }
 
   /** From a private JWK, as an object or as JSON text. */
   static fromJwk(jwk: object | string, name?: IdentityName): Promise<Identity> {
-    return loaded(() => new Identity(wasm.Keyholder.read(textOf(jwk)), name));
+    return loaded(() => new Identity(wasm.SigningKey.read(textOf(jwk)), name));
   }
 
   /** From an unencrypted PKCS#8 PEM file's text. */
   static fromPem(pem: string, name?: IdentityName): Promise<Identity> {
-    return loaded(() => new Identity(wasm.Keyholder.read(textOf(pem)), name));
+    return loaded(() => new Identity(wasm.SigningKey.read(textOf(pem)), name));
   }
 
   /** From your own signer, or from a WebCrypto key pair whose private key need not be extractable. */
@@ -97,11 +97,7 @@ export class Identity implements Credential {
           }
         : (signer as Signer);
     const sign = async (message: Uint8Array<ArrayBuffer>) => new Uint8Array(await own.sign(message));
-    return loaded(() => new Identity(wasm.Keyholder.borrow({ publicJwk: own?.publicJwk, sign }), name));
-  }
-
-  #get<T>(operation: string, argument?: unknown): T {
-    return runner.now(() => this.#key.get(operation, argument));
+    return loaded(() => new Identity(wasm.SigningKey.borrow({ publicJwk: own?.publicJwk, sign }), name));
   }
 
   /** The same key under another name, or for another host: an identity signs in to one host only. */
@@ -111,32 +107,32 @@ export class Identity implements Credential {
 
   /** The public key, which is what Endue registers. */
   publicJwk(): PublicJwk {
-    return this.#get("publicJwk");
+    return runner.now(() => this.#key.publicJwk());
   }
 
   /** The private key. Keep it secret. */
   privateJwk(): PrivateJwk {
-    return this.#get("privateJwk");
+    return runner.now(() => this.#key.privateJwk());
   }
 
   /** The private key as PKCS#8 PEM. Keep it secret. */
   privatePem(): string {
-    return this.#get("privatePem");
+    return runner.now(() => this.#key.privatePem());
   }
 
   /** The DID document, to publish at `documentUrl()`. */
   document(): Open {
-    return this.#get("document");
+    return runner.now(() => this.#key.document());
   }
 
   /** Where the DID document belongs. */
   documentUrl(): string {
-    return this.#get("documentUrl");
+    return runner.now(() => this.#key.documentUrl());
   }
 
   /** Throws, and says why, unless `document` lets this identity sign in. */
   checkDocument(document: object): void {
-    this.#get("checkDocument", document);
+    runner.now(() => this.#key.checkDocument(document));
   }
 
   /** Fetches the published document, and checks it. */
@@ -159,17 +155,17 @@ export class Identity implements Credential {
 
   /** Signs in if need be, and gives the token. The client calls this. */
   token(server: Server): Promise<string> {
-    return runner.run((task) => this.#signIns.for(server).run(task, "token", undefined), server.signal);
+    return runner.run((task) => this.#signIns.for(server).token(task), server.signal);
   }
 
   /** Forgets a refused token. The client calls this. */
   onUnauthorized(refusal: Refusal, server: Server): Promise<boolean> {
-    return runner.run((task) => this.#signIns.for(server).run(task, "onUnauthorized", refusal));
+    return runner.run((task) => this.#signIns.for(server).onUnauthorized(task, refusal));
   }
 
   /** Whether `text` holds the private key. The client calls this. */
   isRevealedBy(text: string): boolean {
-    return this.#get("isRevealedBy", text);
+    return runner.now(() => this.#key.isRevealedBy(text));
   }
 }
 

@@ -1,5 +1,5 @@
 import type { InboxItem, ListInbox } from "./endue-types.ts";
-import type { Link } from "./link.ts";
+import type { OpenList, WasmConnection } from "./wasm-connection.ts";
 import type { CallOptions } from "./options.ts";
 
 /** Await it for one page, or iterate it for every item. Nothing is sent until you do either. */
@@ -7,20 +7,21 @@ export type List<Page, Item> = Promise<Page> & AsyncIterable<Item>;
 
 /** @internal */
 export function list<Page, Item>(
-  link: Link,
+  wasm: WasmConnection,
   tool: string,
   input: unknown,
   options?: CallOptions,
 ): List<Page, Item> {
   let page: Promise<Page> | undefined;
-  const fetched = () => (page ??= link.run<Page>("tool", tool, input, options));
+  const fetched = () =>
+    (page ??= wasm.run<Page>((it, task) => it.callEndue(task, tool, input, options), options));
   return {
     // oxlint-disable-next-line no-thenable -- being awaitable is its purpose
     then: (onPage, onError) => fetched().then(onPage, onError),
     catch: (onError) => fetched().catch(onError),
     finally: (onEnd) => fetched().finally(onEnd),
     [Symbol.toStringTag]: "List",
-    [Symbol.asyncIterator]: () => link.iterate<Item>(tool, input, options),
+    [Symbol.asyncIterator]: () => wasm.iterate<Item>((it) => it.openEndueList(tool, input, options), options),
   };
 }
 
@@ -49,19 +50,18 @@ export interface InboxWatch extends AsyncGenerator<InboxItem, void> {
 }
 
 /** @internal */
-export function watch(link: Link, { checkpoint, intervalMs, signal, ...input }: WatchOptions): InboxWatch {
+export function watch(
+  wasm: WasmConnection,
+  { checkpoint, intervalMs, signal, ...input }: WatchOptions,
+): InboxWatch {
   const options = { checkpoint, intervalMs, signal };
   let position: Checkpoint | undefined;
-  const items = link.iterate<InboxItem>(
-    "list_inbox",
-    input,
-    options,
-    (cursor) => (position = cursor.checkpoint()),
-  );
+  const open: OpenList = (it) => it.openInbox(input, options);
+  const items = wasm.iterate<InboxItem>(open, options, (cursor) => (position = cursor.checkpoint()));
   return Object.assign(items, {
     checkpoint(): Checkpoint {
       if (position) return position;
-      const cursor = link.cursor("list_inbox", input, options);
+      const cursor = wasm.cursor(open);
       const start: Checkpoint = cursor.checkpoint();
       cursor.free();
       return start;

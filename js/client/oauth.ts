@@ -1,9 +1,9 @@
-import { initSync, OAuthClient, onCrash } from "#wasm/oauth";
+import { initSync, OAuthClient, onCrash, type SignIn } from "#wasm/oauth";
 import { McpError } from "./error.ts";
 import { inIndexedDb, inMemory } from "./oauth-storage.ts";
 import type { Credential, Fetch, Server } from "./options.ts";
 import { PerServer } from "./per-server.ts";
-import { Runner } from "./runner.ts";
+import { Runner, type Task } from "./runner.ts";
 
 export { McpError };
 
@@ -101,9 +101,9 @@ export function oauth(given?: OAuthOptions): OAuth {
   );
   const returned = new Map<string, Promise<void>>();
 
-  async function run<T>(server: Server, operation: string, argument?: unknown): Promise<T> {
+  async function run<T>(server: Server, operation: (signIn: SignIn, task: Task) => void): Promise<T> {
     await runner.load();
-    return runner.run((task) => signIns.for(server).run(task, operation, argument), server.signal);
+    return runner.run((task) => operation(signIns.for(server), task), server.signal);
   }
 
   /** Completes the sign-in that this page has come back from, if it has. */
@@ -111,7 +111,7 @@ export function oauth(given?: OAuthOptions): OAuth {
     if (!inPage) return;
     const finishing =
       returned.get(server.url) ??
-      run<boolean>({ ...server, signal: undefined }, "finish", location.href).then(
+      run<boolean>({ ...server, signal: undefined }, (it, task) => it.finish(task, location.href)).then(
         (used) => void (used && tidyAddress()),
       );
     returned.set(
@@ -123,15 +123,17 @@ export function oauth(given?: OAuthOptions): OAuth {
 
   return {
     kind: "oauth",
-    token: (server) => onReturn(server).then(() => run(server, "token")),
-    onUnauthorized: (refusal, server) => run<boolean>(server, "onUnauthorized", refusal),
+    token: (server) => onReturn(server).then(() => run(server, (it, task) => it.token(task))),
+    onUnauthorized: (refusal, server) => run<boolean>(server, (it, task) => it.onUnauthorized(task, refusal)),
     isRevealedBy: (text) =>
       !!options.clientSecret && options.clientSecret.length >= 8 && text.includes(options.clientSecret),
-    begin: (url) => run({ url }, "begin"),
-    finish: (url, callbackUrl) => run({ url }, "finish", String(callbackUrl)),
-    isSignedIn: (url) => onReturn({ url }).then(() => run({ url }, "isSignedIn")),
+    begin: (url) => run({ url }, (it, task) => it.begin(task)),
+    finish: (url, callbackUrl) => run({ url }, (it, task) => it.finish(task, String(callbackUrl))),
+    isSignedIn: (url) => onReturn({ url }).then(() => run({ url }, (it, task) => it.isSignedIn(task))),
     async signOut(url) {
-      await Promise.all((url ? [url] : signIns.urls).map((each) => run({ url: each }, "signOut")));
+      await Promise.all(
+        (url ? [url] : signIns.urls).map((each) => run({ url: each }, (it, task) => it.signOut(task))),
+      );
     },
   };
 }

@@ -4,7 +4,7 @@ import { McpError } from "./error.ts";
 type ErrorFields = ConstructorParameters<typeof McpError>[0];
 
 /** What Rust is handed for each call. The other end is `crates/binding/src/lib.rs`. */
-interface Task {
+export interface Task {
   resolve(value: unknown): void;
   fail(fields: ErrorFields): void;
   aborted?: true;

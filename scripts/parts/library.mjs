@@ -31,10 +31,6 @@ const linkTo = (module) => ({
     bundler.onResolve({ filter: /\/error\.ts$/ }, ({ kind }) =>
       kind === "entry-point" ? undefined : { path: "../error.js", external: true },
     );
-    bundler.onResolve({ filter: /^endue-client(\/oauth)?$/ }, ({ path }) => ({
-      path: `../node/${path.split("/")[1] ?? "index"}.js`,
-      external: true,
-    }));
   },
 });
 
@@ -71,7 +67,13 @@ function declare() {
   rmSync(types, { recursive: true, force: true });
   run("tsc", ["--project", "js/tsconfig.json"]);
   // The declarations of what only runs, and that no public type refers to.
-  for (const name of ["link.d.ts", "oauth-storage.d.ts", "runner.d.ts", "per-server.d.ts", "load"]) {
+  for (const name of [
+    "wasm-connection.d.ts",
+    "oauth-storage.d.ts",
+    "runner.d.ts",
+    "per-server.d.ts",
+    "load",
+  ]) {
     rmSync(join(types, "esm/client", name), { recursive: true });
   }
   for (const file of readdirSync(join(types, "esm"), { recursive: true, encoding: "utf8" })) {
@@ -88,11 +90,10 @@ buildWasm("endue-binding", {
   identity: "identity",
   oauth: "oauth",
   relay: "relay",
-  commands: "commands",
 });
 
 mkdirSync(dist, { recursive: true });
-for (const module of ["base", "identity", "oauth", "relay", "sandbox", "commands"]) {
+for (const module of ["base", "identity", "oauth", "relay", "sandbox"]) {
   copyFileSync(join(root, `target/wasm/${module}/index_bg.wasm`), join(dist, `${module}.wasm`));
 }
 await bundle("js/client/error.ts", "error.js", "base", "web");
@@ -101,8 +102,5 @@ for (const [name, { source, module }] of Object.entries(ENTRIES)) {
   for (const flavour of ["node", "inline"]) {
     writeFileSync(join(dist, `${flavour}/${name}.cjs`), `module.exports = require("./${name}.js");\n`);
   }
-}
-for (const command of ["types", "doctor"]) {
-  await bundle(`js/cli/commands/${command}.ts`, `commands/${command}.js`, "commands", "node");
 }
 declare();

@@ -9,11 +9,32 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use endue_core::mcp::{Handler, Listener};
-use endue_core::{Code, Host, Json, LocalFuture, Refusal, Result};
+use endue_core::{Code, Credential, Host, Json, LocalFuture, Refusal, Result};
 use endue_fetch::{Callback, Fetch, JsJson};
 use wasm_bindgen::prelude::*;
 
 use advice::error_to_json;
+
+#[wasm_bindgen]
+extern "C" {
+    /// What an operation reports its outcome to.
+    #[wasm_bindgen(typescript_type = "import('../../../js/client/runner.ts').Task")]
+    pub type Task;
+
+    /// What should be a string. A caller in plain JavaScript may pass anything, so it is checked later.
+    #[wasm_bindgen(typescript_type = "string")]
+    pub type Text;
+
+    /// An input or a set of options.
+    #[wasm_bindgen(typescript_type = "unknown")]
+    pub type Data;
+}
+
+impl From<Data> for JsJson {
+    fn from(data: Data) -> Self {
+        Self(data.into())
+    }
+}
 
 /// Has `listener` told if this module traps.
 #[wasm_bindgen(js_name = onCrash)]
@@ -24,8 +45,8 @@ pub fn on_crash(listener: JsValue) {
 pub const UNDEFINED: JsJson = JsJson(JsValue::UNDEFINED);
 
 /// Runs `work` for a JavaScript task, which is told the outcome unless it is aborted first.
-pub fn run(task: JsValue, work: LocalFuture<'static, Result<JsJson>>) {
-    let task = JsJson(task);
+pub fn run(task: Task, work: LocalFuture<'static, Result<JsJson>>) {
+    let task = JsJson(task.into());
     Fetch::default().spawn(Box::pin(async move {
         let mut work = work;
         let until_aborted = Callback::of(&task, "untilAborted");
@@ -94,16 +115,17 @@ fn refusal_from_json(json: &JsJson) -> Refusal {
     }
 }
 
-/// The two operations by which a credential in one module serves a client in another.
-pub async fn serve_credential(
-    credential: &dyn endue_core::Credential<JsJson>,
-    operation: &str,
-    argument: &JsJson,
-) -> Result<JsJson> {
-    Ok(match operation {
-        "token" => credential.token().await?.as_deref().map_or(UNDEFINED, Json::string),
-        _ => Json::boolean(credential.on_unauthorized(refusal_from_json(argument)).await?),
-    })
+/// With [`on_unauthorized`], how a credential in one module serves a client in another.
+pub fn token(task: Task, credential: Rc<dyn Credential<JsJson>>) {
+    run(
+        task,
+        Box::pin(async move { Ok(credential.token().await?.as_deref().map_or(UNDEFINED, Json::string)) }),
+    );
+}
+
+pub fn on_unauthorized(task: Task, credential: Rc<dyn Credential<JsJson>>, refusal: Data) {
+    let refusal = refusal_from_json(&refusal.into());
+    run(task, Box::pin(async move { credential.on_unauthorized(refusal).await.map(Json::boolean) }));
 }
 
 /// Smaller than the default allocator.

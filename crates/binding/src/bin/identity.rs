@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use endue_binding::{UNDEFINED, run, serve_credential, thrown};
+use endue_binding::{Data, Task, Text, UNDEFINED, run, thrown};
 use endue_core::identity::{self, DidSignIn, Identity, Key, PublicKey, Signer, card};
 use endue_core::json::{Bytes, Kind};
 use endue_core::{Code, Json, LocalFuture, Result, error};
@@ -18,7 +18,7 @@ type Thrown<T> = std::result::Result<T, JsValue>;
 /// A key, or the caller's signer, and its name if it has one yet.
 #[wasm_bindgen]
 #[derive(Clone)]
-pub struct Keyholder {
+pub struct SigningKey {
     signer: Rc<dyn Signer>,
     key: Option<Rc<Key>>,
     /// The `kid` of the JWK that it was read from.
@@ -26,7 +26,7 @@ pub struct Keyholder {
     identity: Option<Identity>,
 }
 
-impl From<Key> for Keyholder {
+impl From<Key> for SigningKey {
     fn from(key: Key) -> Self {
         let key = Rc::new(key);
         Self { signer: key.clone(), key: Some(key), kid: None, identity: None }
@@ -34,7 +34,7 @@ impl From<Key> for Keyholder {
 }
 
 #[wasm_bindgen]
-impl Keyholder {
+impl SigningKey {
     pub fn generate() -> Self {
         Key::generate(&Fetch::default()).into()
     }
@@ -67,24 +67,60 @@ impl Keyholder {
         Ok(Self { identity: Some(identity), ..self.clone() })
     }
 
-    /// Carries out an operation that does not wait.
-    pub fn get(&self, operation: &str, argument: JsValue) -> Thrown<JsValue> {
-        thrown(self.answer(operation, &JsJson(argument))).map(|value| value.0)
+    #[wasm_bindgen(js_name = publicJwk)]
+    pub fn public_jwk(&self) -> JsValue {
+        self.signer.public_key().to_jwk().convert::<JsJson>().0
     }
 
-    pub fn sign(&self, task: JsValue, message: Vec<u8>) {
+    #[wasm_bindgen(js_name = privateJwk)]
+    pub fn private_jwk(&self) -> Thrown<JsValue> {
+        Ok(JsJson::string(&thrown(self.key())?.to_jwk()).parse().unwrap_or(UNDEFINED).0)
+    }
+
+    #[wasm_bindgen(js_name = privatePem, unchecked_return_type = "string")]
+    pub fn private_pem(&self) -> Thrown<JsValue> {
+        Ok(JsJson::string(&thrown(self.key())?.to_pem()).0)
+    }
+
+    #[wasm_bindgen(js_name = isRevealedBy)]
+    pub fn is_revealed_by(&self, text: Text) -> bool {
+        self.signer.is_revealed_by(&JsJson(text.into()).to_plain_text())
+    }
+
+    #[wasm_bindgen(js_name = keyId)]
+    pub fn key_id(&self) -> Option<String> {
+        self.identity.as_ref().map(Identity::key_id)
+    }
+
+    #[wasm_bindgen(js_name = documentUrl)]
+    pub fn document_url(&self) -> Thrown<String> {
+        Ok(thrown(self.identity())?.did().document_url().into())
+    }
+
+    pub fn document(&self) -> Thrown<JsValue> {
+        Ok(thrown(self.identity())?.document().convert::<JsJson>().0)
+    }
+
+    #[wasm_bindgen(js_name = checkDocument)]
+    pub fn check_document(&self, document: Data) -> Thrown<()> {
+        thrown(
+            self.identity().and_then(|identity| identity.check_document(&JsJson::from(document).convert())),
+        )
+    }
+
+    pub fn sign(&self, task: Task, message: Vec<u8>) {
         let signer = self.signer.clone();
         run(task, Box::pin(async move { Ok(JsJson(Chunk::copy_of(&signer.sign(&message).await?).0)) }));
     }
 
     #[wasm_bindgen(js_name = signCard)]
-    pub fn sign_card(&self, task: JsValue, card: JsValue) {
+    pub fn sign_card(&self, task: Task, card: JsValue) {
         let (identity, card) = (self.identity().cloned(), exact(&JsJson(card)));
         run(task, Box::pin(async move { Ok(identity?.sign_card(&card?).await?.convert()) }));
     }
 
     #[wasm_bindgen(js_name = checkPublished)]
-    pub fn check_published(&self, task: JsValue, fetch: JsValue) {
+    pub fn check_published(&self, task: Task, fetch: JsValue) {
         let identity = self.identity().cloned();
         run(
             task,
@@ -101,23 +137,9 @@ impl Keyholder {
     }
 }
 
-impl Keyholder {
-    fn answer(&self, operation: &str, argument: &JsJson) -> Result<JsJson> {
-        let key = || {
-            self.key
-                .as_ref()
-                .ok_or_else(|| error!(InvalidInput, "A signer's private key cannot be exported."))
-        };
-        Ok(match operation {
-            "publicJwk" => self.signer.public_key().to_jwk().convert(),
-            "privateJwk" => JsJson::string(&key()?.to_jwk()).parse().unwrap_or(UNDEFINED),
-            "privatePem" => Json::string(&key()?.to_pem()),
-            "isRevealedBy" => Json::boolean(self.signer.is_revealed_by(&argument.to_plain_text())),
-            "keyId" => self.identity.as_ref().map_or(UNDEFINED, |identity| Json::string(&identity.key_id())),
-            "documentUrl" => Json::string(self.identity()?.did().document_url()),
-            "document" => self.identity()?.document().convert(),
-            _ => self.identity()?.check_document(&argument.convert()).map(|()| UNDEFINED)?,
-        })
+impl SigningKey {
+    fn key(&self) -> Result<&Key> {
+        self.key.as_deref().ok_or_else(|| error!(InvalidInput, "A signer's private key cannot be exported."))
     }
 
     fn identity(&self) -> Result<&Identity> {
@@ -134,9 +156,13 @@ pub struct SignIn(Rc<DidSignIn<Fetch>>);
 
 #[wasm_bindgen]
 impl SignIn {
-    pub fn run(&self, task: JsValue, operation: String, argument: JsValue) {
-        let sign_in = self.0.clone();
-        run(task, Box::pin(async move { serve_credential(&*sign_in, &operation, &JsJson(argument)).await }));
+    pub fn token(&self, task: Task) {
+        endue_binding::token(task, self.0.clone());
+    }
+
+    #[wasm_bindgen(js_name = onUnauthorized)]
+    pub fn on_unauthorized(&self, task: Task, refusal: Data) {
+        endue_binding::on_unauthorized(task, self.0.clone(), refusal);
     }
 }
 

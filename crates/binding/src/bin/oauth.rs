@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use endue_binding::{UNDEFINED, handler, run, serve_credential, thrown};
+use endue_binding::{Data, Task, UNDEFINED, handler, run, thrown};
 use endue_core::oauth::{Grant, OAuth, OAuthConfig};
 use endue_core::{Json, error};
 use endue_fetch::{Fetch, JsJson, JsStorage};
@@ -47,29 +47,46 @@ impl OAuthClient {
 
     #[wasm_bindgen(js_name = signInTo)]
     pub fn sign_in_to(&self, url: &str, route: JsValue) -> Result<SignIn, JsValue> {
-        thrown(OAuth::new(Fetch::routed(JsJson(route)), url, self.0.clone())).map(SignIn)
+        thrown(OAuth::new(Fetch::routed(JsJson(route)), url, self.0.clone()))
+            .map(|oauth| SignIn(Rc::new(oauth)))
     }
 }
 
 /// The sign-in for one server.
 #[wasm_bindgen]
-pub struct SignIn(OAuth<Fetch>);
+pub struct SignIn(Rc<OAuth<Fetch>>);
 
 #[wasm_bindgen]
 impl SignIn {
-    /// Carries out an operation for `task`.
-    pub fn run(&self, task: JsValue, operation: String, argument: JsValue) {
-        let (oauth, argument) = (self.0.clone(), JsJson(argument));
-        let work = async move {
-            Ok(match operation.as_str() {
-                "begin" => Json::string(&oauth.begin().await?),
-                "finish" => Json::boolean(oauth.finish(&argument.to_plain_text()).await?),
-                "isSignedIn" => Json::boolean(oauth.is_signed_in().await?),
-                "signOut" => oauth.sign_out().await.map(|()| UNDEFINED)?,
-                _ => serve_credential(&oauth, &operation, &argument).await?,
-            })
-        };
-        run(task, Box::pin(work));
+    pub fn token(&self, task: Task) {
+        endue_binding::token(task, self.0.clone());
+    }
+
+    #[wasm_bindgen(js_name = onUnauthorized)]
+    pub fn on_unauthorized(&self, task: Task, refusal: Data) {
+        endue_binding::on_unauthorized(task, self.0.clone(), refusal);
+    }
+
+    pub fn begin(&self, task: Task) {
+        let oauth = self.0.clone();
+        run(task, Box::pin(async move { Ok(Json::string(&oauth.begin().await?)) }));
+    }
+
+    pub fn finish(&self, task: Task, callback_url: String) {
+        let oauth = self.0.clone();
+        run(task, Box::pin(async move { oauth.finish(&callback_url).await.map(Json::boolean) }));
+    }
+
+    #[wasm_bindgen(js_name = isSignedIn)]
+    pub fn is_signed_in(&self, task: Task) {
+        let oauth = self.0.clone();
+        run(task, Box::pin(async move { oauth.is_signed_in().await.map(Json::boolean) }));
+    }
+
+    #[wasm_bindgen(js_name = signOut)]
+    pub fn sign_out(&self, task: Task) {
+        let oauth = self.0.clone();
+        run(task, Box::pin(async move { oauth.sign_out().await.map(|()| UNDEFINED) }));
     }
 }
 

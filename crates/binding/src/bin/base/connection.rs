@@ -1,14 +1,14 @@
-use endue_binding::{run, thrown};
-use endue_core::endue::{self, Endue, Untyped};
+//! Opening a connection, and what its operations have in common.
+
+use endue_binding::{Data, Task, Text, UNDEFINED, run};
+use endue_core::endue::{self, Endue, WaitOptions};
 use endue_core::exayard::{self, Exayard};
 use endue_core::json::Kind;
-use endue_core::{Client, Json, Result, error};
+use endue_core::{CallOptions, Client, Json, LocalFuture, Result, error};
 use endue_fetch::{Fetch, JsJson};
 use wasm_bindgen::prelude::*;
 
-use crate::cursor::Cursor;
-use crate::operations::{Order, for_any_server, for_endue, for_exayard, spec};
-use crate::options::{call_options, config, host, positive};
+use crate::options::{call_options, config, host, wait_options};
 
 #[wasm_bindgen]
 #[derive(Clone)]
@@ -21,79 +21,113 @@ enum Service {
     Exayard(Exayard<Fetch>),
 }
 
-/// Resolves `task` with a [`Connection`] to `service`: `endue`, `exayard` or `mcp`.
 #[wasm_bindgen]
-pub fn connect(task: JsValue, service: String, options: JsValue) {
-    let options = JsJson(options);
-    let work = async move {
-        let host = host(&options)?;
-        let default_url = match service.as_str() {
-            "endue" => endue::URL,
-            "exayard" => exayard::URL,
-            _ => "",
-        };
-        let config = config(&options, default_url)?;
-        let connection = Connection(match default_url {
-            endue::URL => Service::Endue(Endue::connect(host, config).await?),
-            exayard::URL => {
-                let company = options.field("organizationId").map(|id| id.to_plain_text());
-                Service::Exayard(Exayard::connect(host, config, company.as_deref()).await?)
-            }
-            _ => Service::Mcp(Client::connect(host, config).await?),
-        });
-        Ok(JsJson(connection.into()))
-    };
-    run(task, Box::pin(work));
+pub fn connect(task: Task, options: Data) {
+    let options = JsJson::from(options);
+    open(
+        task,
+        async move { Client::connect(host(&options)?, config(&options, "")?).await.map(Service::Mcp) },
+    );
+}
+
+#[wasm_bindgen(js_name = connectToEndue)]
+pub fn connect_to_endue(task: Task, options: Data) {
+    let options = JsJson::from(options);
+    open(task, async move {
+        Endue::connect(host(&options)?, config(&options, endue::URL)?).await.map(Service::Endue)
+    });
+}
+
+#[wasm_bindgen(js_name = connectToExayard)]
+pub fn connect_to_exayard(task: Task, options: Data) {
+    let options = JsJson::from(options);
+    open(task, async move {
+        let company = options.field("organizationId").map(|id| id.to_plain_text());
+        let (host, config) = (host(&options)?, config(&options, exayard::URL)?);
+        Exayard::connect(host, config, company.as_deref()).await.map(Service::Exayard)
+    });
+}
+
+fn open(task: Task, connecting: impl Future<Output = Result<Service>> + 'static) {
+    run(task, Box::pin(async { Ok(JsJson(Connection(connecting.await?).into())) }));
+}
+
+/// An operation's arguments as JavaScript gave them. Its types are not enforced at run time.
+pub struct Given {
+    name: JsJson,
+    input: JsJson,
+    options: JsJson,
+}
+
+impl Default for Given {
+    fn default() -> Self {
+        Self { name: Json::string(""), input: UNDEFINED, options: UNDEFINED }
+    }
+}
+
+impl Given {
+    pub fn new(options: Data) -> Self {
+        Self { options: options.into(), ..Self::default() }
+    }
+
+    pub fn name(self, name: Text) -> Self {
+        Self { name: JsJson(name.into()), ..self }
+    }
+
+    pub fn input(self, input: Data) -> Self {
+        Self { input: input.into(), ..self }
+    }
+}
+
+/// An operation's arguments, checked and copied.
+pub struct Call {
+    pub connection: Connection,
+    pub client: Client<Fetch>,
+    /// The tool, prompt, resource, session or file that the operation is about.
+    pub name: String,
+    pub input: JsJson,
+    pub options: CallOptions<JsJson>,
+    given_options: JsJson,
+}
+
+impl Call {
+    pub fn wait_options(&self) -> WaitOptions<JsJson> {
+        wait_options(&self.given_options, &self.options)
+    }
 }
 
 #[wasm_bindgen]
 impl Connection {
-    /// What the handshake agreed, as a snapshot.
+    /// What the handshake agreed.
     pub fn snapshot(&self) -> JsValue {
         self.client().snapshot().0
     }
+}
 
-    /// Carries out an operation for `task`.
-    pub fn run(&self, task: JsValue, operation: String, name: JsValue, input: JsValue, options: JsValue) {
-        let (connection, options) = (self.clone(), JsJson(options).members());
-        let input = self.copy_of(JsJson(input));
+impl Connection {
+    pub fn start(&self, task: Task, given: Given, operation: fn(&Call) -> LocalFuture<'_, Result<JsJson>>) {
+        let (connection, input, options) = (self.clone(), self.copy_of(given.input), given.options.members());
         let work = async move {
-            let name = name
-                .as_string()
+            let name = given
+                .name
+                .to_text()
                 .ok_or_else(|| error!(InvalidInput, "The first argument must be a string."))?;
-            connection
-                .perform(Order { operation, name, input: input?, call: call_options(&options)?, options })
-                .await
+            let (client, input) = (connection.client(), input?);
+            operation(&Call {
+                connection,
+                client,
+                name,
+                input,
+                options: call_options(&options)?,
+                given_options: options,
+            })
+            .await
         };
         run(task, Box::pin(work));
     }
 
-    /// Opens a list: Exayard's tool `name`, Endue's paged tool `name`, or Endue's inbox.
-    pub fn open(&self, name: &str, input: JsValue, options: JsValue) -> std::result::Result<Cursor, JsValue> {
-        let open = |options: JsJson| {
-            let input = self.copy_of(JsJson(input))?;
-            let call = call_options(&options)?;
-            if let Service::Exayard(exayard) = &self.0 {
-                return Ok(exayard.pages(name, input, &call).into());
-            }
-            let endue = self.endue()?;
-            if name != "list_inbox" {
-                return endue.pages_of(spec(name)?, &input, &call).map(Cursor::from);
-            }
-            let mut inbox = match options.field("checkpoint") {
-                Some(checkpoint) => endue.resume_inbox(&checkpoint)?,
-                None => endue.watch_inbox(Untyped(input))?,
-            };
-            inbox.interval_ms = positive(&options, "intervalMs")?.unwrap_or(inbox.interval_ms);
-            Ok(inbox.into())
-        };
-        thrown(open(JsJson(options)))
-    }
-}
-
-impl Connection {
     /// The caller may change its object as soon as the call returns, which is before it is sent.
-    fn copy_of(&self, input: JsJson) -> Result<JsJson> {
+    pub fn copy_of(&self, input: JsJson) -> Result<JsJson> {
         match input.kind() {
             Kind::Null => Ok(Json::object()),
             // Endue's inputs are flat, and a NaN must reach their check, not turn into null.
@@ -104,16 +138,6 @@ impl Connection {
         }
     }
 
-    async fn perform(&self, order: Order) -> Result<JsJson> {
-        let client = self.client();
-        let special = match &self.0 {
-            Service::Mcp(_) => None,
-            Service::Endue(endue) => for_endue(endue, &order),
-            Service::Exayard(exayard) => for_exayard(exayard, &order),
-        };
-        special.unwrap_or_else(|| for_any_server(&client, &order)).await
-    }
-
     fn client(&self) -> Client<Fetch> {
         match &self.0 {
             Service::Mcp(client) => client.clone(),
@@ -122,10 +146,17 @@ impl Connection {
         }
     }
 
-    fn endue(&self) -> Result<&Endue<Fetch>> {
+    pub fn endue(&self) -> Result<&Endue<Fetch>> {
         match &self.0 {
             Service::Endue(endue) => Ok(endue),
             _ => Err(error!(Internal, "This is not a connection to Endue.")),
+        }
+    }
+
+    pub fn exayard(&self) -> Result<&Exayard<Fetch>> {
+        match &self.0 {
+            Service::Exayard(exayard) => Ok(exayard),
+            _ => Err(error!(Internal, "This is not a connection to Exayard.")),
         }
     }
 }

@@ -1,12 +1,16 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use endue_binding::{UNDEFINED, run};
-use endue_core::endue::Inbox;
+use endue_binding::{Data, Task, UNDEFINED, run, thrown};
+use endue_core::endue::{Inbox, Untyped};
 use endue_core::paging::Pages;
-use endue_core::{Json, error};
+use endue_core::{Json, Result, error};
 use endue_fetch::{Fetch, JsJson};
 use wasm_bindgen::prelude::*;
+
+use crate::connection::Connection;
+use crate::operations::spec;
+use crate::options::{call_options, positive};
 
 /// A position in a list. It is empty while a step is under way, and after one has failed.
 #[wasm_bindgen]
@@ -17,22 +21,50 @@ enum Source {
     Inbox(Inbox<Fetch>),
 }
 
-impl From<Pages<JsJson>> for Cursor {
-    fn from(pages: Pages<JsJson>) -> Self {
-        Self(Rc::new(Cell::new(Some(Source::Pages(pages)))))
+type Opened = std::result::Result<Cursor, JsValue>;
+
+#[wasm_bindgen]
+impl Connection {
+    #[wasm_bindgen(js_name = openExayardList)]
+    pub fn open_exayard_list(&self, tool: &str, input: Data, options: Data) -> Opened {
+        Cursor::open(|| {
+            let (input, options) = (self.copy_of(input.into())?, call_options(&options.into())?);
+            Ok(Source::Pages(self.exayard()?.pages(tool, input, &options)))
+        })
+    }
+
+    #[wasm_bindgen(js_name = openEndueList)]
+    pub fn open_endue_list(&self, tool: &str, input: Data, options: Data) -> Opened {
+        Cursor::open(|| {
+            let (input, options) = (self.copy_of(input.into())?, call_options(&options.into())?);
+            self.endue()?.pages_of(spec(tool)?, &input, &options).map(Source::Pages)
+        })
+    }
+
+    #[wasm_bindgen(js_name = openInbox)]
+    pub fn open_inbox(&self, input: Data, options: Data) -> Opened {
+        Cursor::open(|| {
+            let (input, options) = (self.copy_of(input.into())?, JsJson::from(options));
+            let mut inbox = match options.field("checkpoint") {
+                Some(checkpoint) => self.endue()?.resume_inbox(&checkpoint)?,
+                None => self.endue()?.watch_inbox(Untyped(input))?,
+            };
+            inbox.interval_ms = positive(&options, "intervalMs")?.unwrap_or(inbox.interval_ms);
+            Ok(Source::Inbox(inbox))
+        })
     }
 }
 
-impl From<Inbox<Fetch>> for Cursor {
-    fn from(inbox: Inbox<Fetch>) -> Self {
-        Self(Rc::new(Cell::new(Some(Source::Inbox(inbox)))))
+impl Cursor {
+    fn open(source: impl FnOnce() -> Result<Source>) -> Opened {
+        thrown(source()).map(|source| Self(Rc::new(Cell::new(Some(source)))))
     }
 }
 
 #[wasm_bindgen]
 impl Cursor {
     /// Resolves `task` with an array of the next items, or with `undefined` at the end.
-    pub fn next(&self, task: JsValue) {
+    pub fn next(&self, task: Task) {
         let slot = self.0.clone();
         let step = async move {
             let mut source = slot.take().ok_or_else(|| error!(Closed, "The list has been closed."))?;

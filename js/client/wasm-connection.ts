@@ -1,8 +1,8 @@
-import { type Connection, type Cursor, connect, initSync, onCrash } from "#wasm/base";
+import { type Connection, type Cursor, initSync, onCrash } from "#wasm/base";
 import { McpError } from "./error.ts";
 import type { ConnectOptions, Credential, Refusal, Server } from "./options.ts";
 import type { Snapshot } from "./protocol.ts";
-import { Runner } from "./runner.ts";
+import { Runner, type Task } from "./runner.ts";
 
 const runner = new Runner(initSync, onCrash);
 
@@ -10,6 +10,7 @@ interface Abortable {
   signal?: AbortSignal | undefined;
 }
 
+export type OpenList = (connection: Connection) => Cursor;
 type OnAbandoned = (listener: () => void) => void;
 
 /** Rust calls functions without a receiver, and knows the URL but not the caller's `fetch` or relay. */
@@ -39,8 +40,8 @@ function headerObject(headers: object): object {
   }
 }
 
-/** The way to one connection in Rust, until it is closed. */
-export class Link {
+/** One connection in the wasm module, whose operations it turns into promises until it is closed. */
+export class WasmConnection {
   #connection: Connection | undefined;
   #lastSnapshot?: Snapshot;
   #closing?: Promise<void>;
@@ -50,7 +51,7 @@ export class Link {
   }
 
   static async open(
-    service: string,
+    connect: (task: Task, options: unknown) => void,
     given: (ConnectOptions & { url?: string | URL | undefined }) | undefined,
   ) {
     const { auth, headers, url, relay, signal } = given ?? {};
@@ -65,7 +66,7 @@ export class Link {
       headers: headers && headerObject(headers),
     };
     await runner.load();
-    return new Link(await runner.run<Connection>((task) => connect(task, service, options), signal));
+    return new WasmConnection(await runner.run<Connection>((task) => connect(task, options), signal));
   }
 
   get #open(): Connection {
@@ -76,18 +77,17 @@ export class Link {
     });
   }
 
-  run<T>(operation: string, name: string, input?: unknown, options?: Abortable): Promise<T> {
-    return runner.run((task) => this.#open.run(task, operation, name, input, options), options?.signal);
+  run<T>(operation: (connection: Connection, task: Task) => void, options?: Abortable): Promise<T> {
+    return runner.run((task) => operation(this.#open, task), options?.signal);
   }
 
   /** The items of a list. `onStep` sees the cursor before the first and after each step. */
   async *iterate<T>(
-    name: string,
-    input: unknown,
+    open: OpenList,
     options?: Abortable,
     onStep?: (cursor: Cursor) => void,
   ): AsyncGenerator<T, void> {
-    const cursor = this.cursor(name, input, options);
+    const cursor = this.cursor(open);
     try {
       for (;;) {
         onStep?.(cursor);
@@ -104,8 +104,8 @@ export class Link {
     }
   }
 
-  cursor(name: string, input: unknown, options?: Abortable): Cursor {
-    return runner.now(() => this.#open.open(String(name), input, options));
+  cursor(open: OpenList): Cursor {
+    return runner.now(() => open(this.#open));
   }
 
   snapshot(): Snapshot {
@@ -116,7 +116,7 @@ export class Link {
     return (this.#closing ??= (async () => {
       const connection = this.#open;
       this.#lastSnapshot = this.snapshot();
-      const closed = this.run<void>("close", "");
+      const closed = this.run<void>((it, task) => it.close(task));
       this.#connection = undefined;
       connection.free();
       await closed;
