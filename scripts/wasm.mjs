@@ -37,9 +37,10 @@ export function rustFlags(...flags) {
  * Writes `index.js`, `index.d.ts` and `index_bg.wasm` to `target/wasm/<name>/` for each module.
  * @param {string} crate
  * @param {Record<string, string>} modules Each module's name, with the stem of the file that Cargo writes.
+ * @param {string[]} selection Cargo's flags, if only some of the crate's targets are wanted.
  */
-export function buildWasm(crate, modules) {
-  const built = compile("--package", crate);
+export function buildWasm(crate, modules, ...selection) {
+  const built = compile("--package", crate, ...selection);
   for (const [name, stem] of Object.entries(modules)) {
     bind(join(built, `${stem}.wasm`), join(root, "target/wasm", name));
   }

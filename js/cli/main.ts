@@ -3,18 +3,36 @@
 import { parseArgs } from "node:util";
 import { DEFAULT_PORT, explainPortError, readSettings, UsageError } from "./settings.ts";
 
-/** Each subcommand is the module dist/commands/<name>.js, which exports `main(args)`. */
-const COMMANDS: Record<string, [usage: string, summary: string]> = {
-  worker: ["FOLDER", "write a Cloudflare Worker, ready for wrangler deploy"],
-  types: ["URL [--out FILE]", "write TypeScript types for a server's tools"],
-  doctor: ["", "check Endue, read-only, against this client's assumptions"],
+interface Command {
+  usage: string;
+  summary: string;
+  /** A command's code is loaded only when it is run. */
+  load(): Promise<{ main(args: string[]): void | Promise<void> }>;
+}
+
+const COMMANDS: Record<string, Command> = {
+  worker: {
+    usage: "FOLDER",
+    summary: "write a Cloudflare Worker, ready for wrangler deploy",
+    load: () => import("./commands/worker.ts"),
+  },
+  types: {
+    usage: "URL [--out FILE]",
+    summary: "write TypeScript types for a server's tools",
+    load: () => import("./commands/types.ts"),
+  },
+  doctor: {
+    usage: "",
+    summary: "check Endue, read-only, against this client's assumptions",
+    load: () => import("./commands/doctor.ts"),
+  },
 };
 
 const HELP = `Usage: endue-client [--port PORT]
        endue-client COMMAND
 
 ${Object.entries(COMMANDS)
-  .map(([name, [usage, summary]]) => `  ${`${name} ${usage}`.padEnd(24)}${summary}\n`)
+  .map(([name, { usage, summary }]) => `  ${`${name} ${usage}`.padEnd(24)}${summary}\n`)
   .join("")}
 With no command, serves the app, its relay and the sandbox on localhost.
 
@@ -40,7 +58,7 @@ async function serve(args: string[]) {
 const [command = "", ...rest] = process.argv.slice(2);
 try {
   if (Object.hasOwn(COMMANDS, command)) {
-    const { main } = await import(new URL(`commands/${command}.js`, import.meta.url).href);
+    const { main } = await COMMANDS[command].load();
     await main(rest);
   } else {
     await serve(process.argv.slice(2));

@@ -1,10 +1,10 @@
+import { readFile } from "node:fs/promises";
 import { type ConnectOptions, McpError } from "endue-client";
-import { load } from "#load";
 import { initSync } from "#wasm/commands";
 
 /** Runs a subcommand. An `McpError` is its message on stderr, with exit code 1. */
 export async function runCommand(command: () => Promise<void>): Promise<void> {
-  await load(initSync);
+  initSync({ module: await readFile(new URL("commands.wasm", import.meta.url)) });
   try {
     await command();
   } catch (error) {

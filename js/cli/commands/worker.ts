@@ -21,7 +21,7 @@ export function main(args: string[]) {
   if (!isUpgrade && [SETTINGS, "dist"].some((name) => existsSync(join(folder, name)))) {
     throw new UsageError(`${folder} holds another project. Name a new folder.`);
   }
-  const packaged = (name: string) => new URL(`../${name}`, import.meta.url);
+  const packaged = (name: string) => new URL(name, import.meta.url);
   rmSync(join(folder, "dist/app"), { recursive: true, force: true });
   for (const name of BUILT) cpSync(packaged(name), join(folder, "dist", name), { recursive: true });
   if (!isUpgrade) cpSync(packaged(SETTINGS), join(folder, SETTINGS));
