@@ -16,6 +16,7 @@ const SOURCES = [
   "web",
   "crates/core",
   "crates/fetch",
+  "crates/markdown",
 ];
 
 const env = appBuildEnv();

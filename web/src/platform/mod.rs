@@ -46,26 +46,3 @@ pub fn describe(thrown: &JsValue) -> String {
     let message = thrown.dyn_ref::<js_sys::Error>().map(|error| error.message().into());
     message.or_else(|| thrown.as_string()).unwrap_or_else(|| "the browser gave no reason".into())
 }
-
-/// The address, if it is of a kind that is safe to link to.
-pub fn safe_link(address: &str) -> Option<&str> {
-    let (scheme, _) = address.split_once(':')?;
-    ["http", "https", "mailto"].iter().any(|safe| scheme.eq_ignore_ascii_case(safe)).then_some(address)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::safe_link;
-
-    #[test]
-    fn only_web_and_mail_addresses_are_links() {
-        for safe in ["https://a.test/x", "HTTP://a.test", "mailto:team@a.test"] {
-            assert_eq!(safe_link(safe), Some(safe));
-        }
-        for unsafe_ in
-            ["javascript:x", " javascript:x", "java\tscript:x", "data:text/html,x", "//a.test", "#/x", ""]
-        {
-            assert_eq!(safe_link(unsafe_), None, "{unsafe_:?}");
-        }
-    }
-}

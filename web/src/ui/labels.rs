@@ -1,10 +1,11 @@
 //! Icons, names, badges and links.
 
 use endue_core::endue::results::{RunStatus, WorkStatus};
+use endue_markdown::safe_link;
 use leptos::prelude::*;
 
 use super::text;
-use crate::platform::{route, safe_link, time};
+use crate::platform::{route, time};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tone {

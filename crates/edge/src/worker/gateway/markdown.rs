@@ -3,80 +3,65 @@
 //! A node is a string, or `{tag, children}` with `href` on a link and `start` on a numbered list. Raw HTML
 //! stays text, and an image becomes a link, so that showing an answer runs nothing and fetches nothing.
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
+use endue_markdown::Node;
 use serde_json::{Value, json};
 
-/// Deeper elements give their text to the last one that fits.
-const MAX_DEPTH: usize = 24;
-/// An element costs about a kilobyte here, and the desk has 128 MB for all of its visitors.
-const MAX_EVENTS: usize = 30_000;
-/// Only a table whose rows leave out most of their cells, which the parser fills in, has more.
-const MAX_EVENTS_PER_BYTE: usize = 3;
-const LINK_SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
+/// An element costs about a kilobyte here, and the gateway has 128 MB for all of its visitors.
+const MAX_SIZE: usize = 30_000;
 
 /// Markdown that would make too large a tree stays text.
 pub fn nodes(markdown: &str) -> Vec<Value> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-    let max_events = MAX_EVENTS.min(markdown.len().saturating_mul(MAX_EVENTS_PER_BYTE));
-    if Parser::new_ext(markdown, options).nth(max_events).is_some() {
-        return vec![json!({ "tag": "pre", "children": [markdown] })];
-    }
-    children(&mut Parser::new_ext(markdown, options), 0, "td")
-}
-
-/// Reads up to the end of the element that has just begun.
-fn children(events: &mut Parser, depth: usize, cell: &'static str) -> Vec<Value> {
-    let mut nodes = Vec::new();
-    let mut flattened = 0;
-    while let Some(event) = events.next() {
-        match event {
-            Event::Start(_) if depth == MAX_DEPTH => flattened += 1,
-            Event::End(_) if flattened > 0 => flattened -= 1,
-            Event::End(_) => break,
-            Event::Start(tag) => {
-                let inner = children(events, depth + 1, if tag == Tag::TableHead { "th" } else { "td" });
-                nodes.push(element(&tag, inner, cell));
-            }
-            Event::Code(code) => nodes.push(json!({ "tag": "code", "children": [*code] })),
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => nodes.push(json!(*text)),
-            Event::SoftBreak | Event::HardBreak => nodes.push(json!({ "tag": "br", "children": [] })),
-            Event::Rule => nodes.push(json!({ "tag": "hr", "children": [] })),
-            _ => {}
-        }
-    }
-    nodes
-}
-
-fn element(tag: &Tag, children: Vec<Value>, cell: &str) -> Value {
-    let name = match tag {
-        Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
-            return link(&format!("mailto:{dest_url}"), children);
-        }
-        Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => return link(dest_url, children),
-        Tag::List(Some(start)) => return json!({ "tag": "ol", "start": start, "children": children }),
-        Tag::Paragraph | Tag::HtmlBlock => "p",
-        // The answer's headings sit below the page's own.
-        Tag::Heading { .. } => "h3",
-        Tag::BlockQuote(_) => "blockquote",
-        Tag::CodeBlock(_) => "pre",
-        Tag::List(None) => "ul",
-        Tag::Item => "li",
-        Tag::Table(_) => "table",
-        Tag::TableHead | Tag::TableRow => "tr",
-        Tag::TableCell => cell,
-        Tag::Emphasis => "em",
-        Tag::Strong => "strong",
-        Tag::Strikethrough => "del",
-        _ => "span",
+    let mut size = 0;
+    let within_limit = |block: endue_markdown::Block| {
+        size += block.size;
+        block.tree.filter(|_| size <= MAX_SIZE)
     };
-    json!({ "tag": name, "children": children })
+    match endue_markdown::blocks(markdown, MAX_SIZE).map(within_limit).collect::<Option<Vec<_>>>() {
+        Some(trees) => all_as_json(&trees),
+        None => vec![element("pre", vec![markdown.into()])],
+    }
 }
 
-fn link(url: &str, children: Vec<Value>) -> Value {
-    if !LINK_SCHEMES.iter().any(|scheme| url.to_ascii_lowercase().starts_with(scheme)) {
-        return json!({ "tag": "span", "children": children });
+fn all_as_json(nodes: &[Node]) -> Vec<Value> {
+    nodes.iter().map(as_json).collect()
+}
+
+fn as_json(node: &Node) -> Value {
+    let holding = |tag, text: &str| element(tag, vec![text.into()]);
+    match node {
+        Node::Text(text) => json!(text),
+        Node::Task(mark) => json!(mark),
+        Node::Code(code) => holding("code", code),
+        Node::CodeBlock { code, .. } => holding("pre", code),
+        Node::HtmlBlock(text) => holding("p", text),
+        Node::SoftBreak | Node::HardBreak => element("br", Vec::new()),
+        Node::Rule => element("hr", Vec::new()),
+        Node::Link { address, label } => link(address, all_as_json(label)),
+        Node::Image { address, description } => {
+            link(address, (!description.is_empty()).then(|| json!(description)).into_iter().collect())
+        }
+        Node::Table { rows, .. } => {
+            let row = |(number, cells): (usize, &Vec<Vec<Node>>)| {
+                let tag = if number == 0 { "th" } else { "td" };
+                element("tr", cells.iter().map(|cell| element(tag, all_as_json(cell))).collect())
+            };
+            element("table", rows.iter().enumerate().map(row).collect())
+        }
+        Node::NumberedList(start, items) => {
+            json!({ "tag": "ol", "start": start, "children": all_as_json(items) })
+        }
+        // The answer's headings sit below the page's own.
+        Node::Heading(_, title) => element("h3", all_as_json(title)),
+        Node::Element(tag, children) => element(tag, all_as_json(children)),
     }
-    json!({ "tag": "a", "href": url, "children": if children.is_empty() { vec![url.into()] } else { children } })
+}
+
+fn element(tag: &str, children: Vec<Value>) -> Value {
+    Value::from_iter([("tag", Value::from(tag)), ("children", children.into())])
+}
+
+fn link(address: &str, label: Vec<Value>) -> Value {
+    json!({ "tag": "a", "href": address, "children": if label.is_empty() { vec![address.into()] } else { label } })
 }
 
 #[cfg(test)]
@@ -117,7 +102,7 @@ mod tests {
     #[test]
     fn deep_nesting_is_flattened_and_keeps_its_text() {
         let tree = json!(nodes(&format!("{} deep\n\nafter", ">".repeat(10_000)))).to_string();
-        assert_eq!(tree.matches("blockquote").count(), super::MAX_DEPTH);
+        assert_eq!(tree.matches("blockquote").count(), endue_markdown::MAX_DEPTH);
         assert!(tree.contains("deep") && tree.ends_with(r#"{"children":["after"],"tag":"p"}]"#));
     }
 }
