@@ -36,15 +36,15 @@ class Forwarder {
   }
 }
 
-export class Desk extends Forwarder {
+class GatewayObject extends Forwarder {
   constructor({ storage }: State, env: object) {
-    super(new rust.Desk(storeOver(storage), env));
+    super(new rust.GatewayObject(storeOver(storage), env));
   }
 }
 
-export class Courier extends Forwarder {
+class InboxObject extends Forwarder {
   constructor({ storage }: State, env: object) {
-    super(new rust.Courier(storeOver(storage), env));
+    super(new rust.InboxObject(storeOver(storage), env));
   }
 }
 
@@ -54,3 +54,6 @@ export class RelayWrite extends Forwarder {
     super({ fetch: (request) => write.fetch(request), alarm: () => write.expire() && storage.deleteAll() });
   }
 }
+
+// Cloudflare finds the stored data by these names, so they cannot change.
+export { GatewayObject as Desk, InboxObject as Courier };

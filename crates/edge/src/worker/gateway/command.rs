@@ -1,4 +1,4 @@
-//! What the front asks of the desk.
+//! What the front asks of the Durable Object.
 
 use serde::{Deserialize, Serialize};
 

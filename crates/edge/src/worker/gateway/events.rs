@@ -9,19 +9,19 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Headers, TransformStream, WritableStreamDefaultWriter};
 
-use super::desk::State;
+use super::object::GatewayState;
 use super::record::Record;
 use crate::web::{self, Reply};
 
 /// Keeps proxies from closing a quiet stream, and shows us a visitor who has left.
 const COMMENT_EVERY: Millis = 15_000;
 
-pub fn stream(desk: &Rc<State>, record: Record) -> Reply {
+pub fn stream(gateway: &Rc<GatewayState>, record: Record) -> Reply {
     let pipe = TransformStream::new()?;
-    let (desk, writer) = (Rc::clone(desk), pipe.writable().get_writer()?);
+    let (gateway, writer) = (Rc::clone(gateway), pipe.writable().get_writer()?);
     wasm_bindgen_futures::spawn_local(async move {
         // Either step fails only when the stream is no longer wanted, or when asking again will tell why.
-        write_changes(&desk, record, &writer).await.ok();
+        write_changes(&gateway, record, &writer).await.ok();
         JsFuture::from(writer.close()).await.ok();
     });
     let response = web::streamed(200, &Headers::new()?, Some(&pipe.readable()))?;
@@ -32,7 +32,7 @@ pub fn stream(desk: &Rc<State>, record: Record) -> Reply {
 }
 
 async fn write_changes(
-    desk: &Rc<State>,
+    gateway: &Rc<GatewayState>,
     mut record: Record,
     writer: &WritableStreamDefaultWriter,
 ) -> Result<(), JsValue> {
@@ -42,7 +42,7 @@ async fn write_changes(
         if !record.turn.is_open() {
             return Ok(());
         }
-        text = match next_change(desk, &record).await? {
+        text = match next_change(gateway, &record).await? {
             Some(changed) => {
                 record = changed;
                 format!("data: {}\n\n", record.view())
@@ -53,15 +53,15 @@ async fn write_changes(
 }
 
 /// The turn if it differs from what was shown, now or after the next news.
-async fn next_change(desk: &Rc<State>, shown: &Record) -> Result<Option<Record>, JsValue> {
+async fn next_change(gateway: &Rc<GatewayState>, shown: &Record) -> Result<Option<Record>, JsValue> {
     let changed = || {
-        let stored = desk.ledger.reload(shown)?.ok_or("The conversation has expired.")?;
-        desk.resume(&stored)?;
+        let stored = gateway.turns.reload(shown)?.ok_or("The conversation has expired.")?;
+        gateway.resume(&stored)?;
         Ok((stored.turn.state != shown.turn.state).then_some(stored))
     };
     if let Some(record) = changed()? {
         return Ok(Some(record));
     }
-    or(desk.following.news(&shown.conversation), desk.host.sleep(COMMENT_EVERY)).await;
+    or(gateway.running.news(&shown.conversation), gateway.host.sleep(COMMENT_EVERY)).await;
     changed()
 }

@@ -1,21 +1,21 @@
 //! The gateway through which a site's visitors ask an agent without ever holding its key.
 //!
 //! This file is the front, which runs in every isolate and turns away what needs no state. All the rest
-//! happens in one Durable Object, the [`desk`].
+//! happens in one Durable Object, the [`object`].
 
+mod caps;
 mod command;
-mod desk;
 mod events;
-mod following;
-mod ledger;
 mod markdown;
+mod object;
 mod record;
 mod record_v1;
 mod refusal;
 mod runner;
+mod running;
 mod settings;
+mod turn_store;
 mod upstream;
-mod usage;
 
 use std::net::IpAddr;
 
@@ -40,12 +40,12 @@ const MIN_TOKEN_LENGTH: usize = 22;
 
 pub struct Gateway {
     settings: Settings,
-    desk: Namespace,
+    objects: Namespace,
 }
 
 impl Gateway {
     pub fn configure(env: &Env) -> Part<Self> {
-        Settings::read(env)?.map(|settings| Ok(Self { settings, desk: env.binding("DESK")? })).transpose()
+        Settings::read(env)?.map(|settings| Ok(Self { settings, objects: env.binding("DESK")? })).transpose()
     }
 
     pub async fn serve(&self, request: &Request, path: &str) -> Reply {
@@ -108,7 +108,7 @@ impl Gateway {
             return Refusal::new(401, "no_visitor", advice).into();
         };
         let conversation = short(&Sha256::digest(format!("{conversation} {token}")));
-        self.ask_desk(&Command { conversation, action }).await
+        self.send_to_object(&Command { conversation, action }).await
     }
 
     async fn read_question(&self, request: &Request) -> Result<Question, Refusal> {
@@ -147,12 +147,12 @@ impl Gateway {
         Ok(short(&hmac_sha256(self.settings.key.expose().as_bytes(), &network)?))
     }
 
-    async fn ask_desk(&self, command: &Command) -> Reply {
+    async fn send_to_object(&self, command: &Command) -> Reply {
         let init = RequestInit::new();
         init.set_method("POST");
         init.set_body(&serde_json::to_string(command).map_err(JsError::from)?.into());
         let request = Request::new_with_str_and_init("https://desk.invalid/", &init)?;
-        self.desk.object("desk").fetch(&request).await.or_else(|thrown| {
+        self.objects.object("desk").fetch(&request).await.or_else(|thrown| {
             web_sys::console::error_1(&thrown);
             Refusal::new(503, "unavailable", "The gateway is restarting. Send the same request again.").into()
         })

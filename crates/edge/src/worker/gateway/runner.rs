@@ -1,4 +1,4 @@
-//! The core's conversation machine over the desk's storage. It runs whether or not the visitor is still there.
+//! The core's conversation machine over the gateway's storage. It runs whether or not the visitor is still there.
 
 use std::any::Any;
 use std::rc::Rc;
@@ -8,10 +8,10 @@ use endue_core::{Host, Millis};
 use wasm_bindgen::JsValue;
 use web_sys::console;
 
-use super::desk::State;
+use super::caps;
+use super::object::GatewayState;
 use super::record::{Asker, Record};
 use super::upstream::Upstream;
-use super::usage;
 use crate::worker::durable::storage_failure;
 
 const POLICY: Policy = Policy {
@@ -29,75 +29,79 @@ const PAUSE_AFTER_FAILURE: Millis = 10_000;
 
 pub type Conversation = conversation::Conversation<Records, Upstream>;
 
-impl State {
+impl GatewayState {
     /// `asker` is recorded with each turn that is queued through this handle.
     pub fn conversation(self: &Rc<Self>, id: &str, asker: Asker) -> Conversation {
         let recipient = Recipient::Agent { agent_id: asker.agent_id.clone() };
-        let records = Records { desk: Rc::clone(self), conversation: id.into(), asker };
+        let records = Records { gateway: Rc::clone(self), conversation: id.into(), asker };
         Conversation::new(recipient, records, self.upstream.clone(), POLICY)
     }
 
     /// Runs the conversation of an unfinished turn, unless it is being run.
     pub fn resume(self: &Rc<Self>, record: &Record) -> Result<(), JsValue> {
-        if record.turn.is_unfinished() && !self.following.contains(&record.conversation) {
-            self.ledger.mark_open(record, true)?;
+        if record.turn.is_unfinished() && !self.running.contains(&record.conversation) {
+            self.turns.mark_open(record, true)?;
             self.run(&record.conversation, self.conversation(&record.conversation, record.asker.clone()));
         }
         Ok(())
     }
 
     pub fn run(self: &Rc<Self>, id: &str, conversation: Conversation) {
-        if self.following.is_empty() {
+        if self.running.is_empty() {
             self.stay_awake();
         }
-        self.following.enter(id);
-        let (desk, id) = (Rc::clone(self), id.to_owned());
+        self.running.enter(id);
+        let (gateway, id) = (Rc::clone(self), id.to_owned());
         self.host.spawn(Box::pin(async move {
             if let Err(error) = conversation.run().await {
                 console::error_1(&format!("A conversation is left until its visitor looks: {error}").into());
-                desk.ledger.set_aside(&id).unwrap_or_else(|thrown| console::error_1(&thrown));
+                gateway.turns.set_aside(&id).unwrap_or_else(|thrown| console::error_1(&thrown));
                 if error.code != endue_core::Code::Timeout {
-                    desk.host.sleep(PAUSE_AFTER_FAILURE).await;
+                    gateway.host.sleep(PAUSE_AFTER_FAILURE).await;
                 }
             }
-            desk.following.leave(&id);
+            gateway.running.leave(&id);
         }));
     }
 }
 
 /// One conversation's records. No call waits, so no other request can come between a read and its write.
 pub struct Records {
-    desk: Rc<State>,
+    gateway: Rc<GatewayState>,
     conversation: String,
     asker: Asker,
 }
 
 impl Store for Records {
     async fn history(&self) -> endue_core::Result<History> {
-        let records = self.desk.ledger.conversation(&self.conversation).map_err(storage_failure)?;
+        let records = self.gateway.turns.conversation(&self.conversation).map_err(storage_failure)?;
         Ok(records.into_iter().map(|record| record.turn).collect())
     }
 
     async fn change(&self, change: &dyn Fn(&History) -> Option<Turn>) -> endue_core::Result<bool> {
-        let records = self.desk.ledger.conversation(&self.conversation).map_err(storage_failure)?;
+        let records = self.gateway.turns.conversation(&self.conversation).map_err(storage_failure)?;
         let Some(turn) = change(&records.iter().map(|record| record.turn.clone()).collect()) else {
             return Ok(false);
         };
         self.save(&records, turn).map_err(storage_failure)?;
-        self.desk.following.announce(&self.conversation);
+        self.gateway.running.announce(&self.conversation);
         Ok(true)
     }
 
     async fn lock(&self) -> Box<dyn Any> {
         Box::new(
-            self.desk.following.lock(&self.conversation).acquire(&self.desk.host, Millis::MAX, &|| ()).await,
+            self.gateway
+                .running
+                .lock(&self.conversation)
+                .acquire(&self.gateway.host, Millis::MAX, &|| ())
+                .await,
         )
     }
 }
 
 impl Records {
     fn save(&self, records: &[Record], mut turn: Turn) -> Result<(), JsValue> {
-        let ledger = &self.desk.ledger;
+        let turns = &self.gateway.turns;
         if let conversation::State::Ended(answer) = &mut turn.state {
             // It can be of any size, and visitors never see it.
             answer.result = None;
@@ -110,12 +114,12 @@ impl Records {
             asker: same_attempt.map_or(&self.asker, |before| &before.asker).clone(),
             turn,
         };
-        ledger.save(&record, before)?;
+        turns.save(&record, before)?;
         if same_attempt.is_none() {
-            ledger.postpone_expiry(&record, records.last())?;
+            turns.postpone_expiry(&record, records.last())?;
         }
         if record.turn.is_given_back() {
-            usage::refund(&ledger.0, &record)?;
+            caps::refund(&turns.0, &record)?;
         }
         if let Some(reason) = failure(&record).filter(|reason| before.and_then(failure) != Some(reason)) {
             console::error_1(

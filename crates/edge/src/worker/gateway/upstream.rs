@@ -1,4 +1,4 @@
-//! The desk's one connection to Endue. Its pacer is the key's budget.
+//! The gateway's one connection to Endue. Its pacer is the key's budget.
 
 use std::any::Any;
 use std::cell::RefCell;

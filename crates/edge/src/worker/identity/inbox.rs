@@ -60,9 +60,9 @@ impl InboxFeed {
 }
 
 #[wasm_bindgen]
-pub struct Courier(Rc<State>);
+pub struct InboxObject(Rc<InboxState>);
 
-struct State {
+struct InboxState {
     host: Fetch,
     store: Store,
     settings: Settings,
@@ -72,13 +72,13 @@ struct State {
 }
 
 #[wasm_bindgen]
-impl Courier {
+impl InboxObject {
     #[wasm_bindgen(constructor)]
     pub fn new(store: Store, env: JsValue) -> Result<Self, JsError> {
         let settings = Settings::read(&Env(env)).map_err(|complaint| JsError::new(&complaint))?;
         let settings = settings.ok_or_else(|| JsError::new("The inbox is off."))?;
         let connection = RefCell::default();
-        Ok(Self(Rc::new(State {
+        Ok(Self(Rc::new(InboxState {
             host: Fetch::default(),
             store,
             settings,
@@ -101,7 +101,7 @@ impl Courier {
     }
 }
 
-impl State {
+impl InboxState {
     /// The checkpoint moves only past an item that the webhook took, and a failure ends the round.
     async fn round(&self) -> Result<(), JsValue> {
         let _alone = self.one_round.acquire(&self.host, LONGEST_ROUND, &|| ()).await;

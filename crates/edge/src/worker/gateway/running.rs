@@ -7,7 +7,7 @@ use endue_core::Slots;
 use futures_channel::oneshot;
 
 #[derive(Default)]
-pub struct Following(RefCell<HashMap<String, Entry>>);
+pub struct Running(RefCell<HashMap<String, Entry>>);
 
 struct Entry {
     /// A new question's task can begin while an earlier one still looks for a lost answer.
@@ -17,7 +17,7 @@ struct Entry {
     watchers: Vec<oneshot::Sender<()>>,
 }
 
-impl Following {
+impl Running {
     pub fn is_empty(&self) -> bool {
         self.0.borrow().is_empty()
     }
@@ -49,7 +49,7 @@ impl Following {
         }
     }
 
-    /// Ends at the next news of the conversation, or at once if nothing follows it.
+    /// Ends at the next news of the conversation, or at once if it is not being run.
     pub async fn news(&self, conversation: &str) {
         let (sender, receiver) = oneshot::channel();
         match self.0.borrow_mut().get_mut(conversation) {

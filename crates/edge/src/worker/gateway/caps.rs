@@ -3,10 +3,10 @@
 use endue_core::Millis;
 use wasm_bindgen::JsValue;
 
-use super::ledger::{DAY, day_prefix};
 use super::record::Record;
 use super::refusal::Refusal;
 use super::settings::Settings;
+use super::turn_store::{DAY, day_prefix};
 use crate::worker::durable::Store;
 
 const MINUTE: Millis = 60_000;

@@ -10,13 +10,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::Request;
 
 use super::command::{Action, Command, Question};
-use super::following::Following;
-use super::ledger::{DAY, Ledger};
 use super::record::{Asker, Record};
 use super::refusal::Refusal;
+use super::running::Running;
 use super::settings::Settings;
+use super::turn_store::{DAY, TurnStore};
 use super::upstream::Upstream;
-use super::{events, usage};
+use super::{caps, events};
 use crate::web::{self, Reply};
 use crate::worker::durable::Store;
 use crate::worker::env::Env;
@@ -28,31 +28,31 @@ const MAX_CONVERSATION_BYTES: usize = 500_000;
 const KEEP_AWAKE: Millis = 30_000;
 
 #[wasm_bindgen]
-pub struct Desk(Rc<State>);
+pub struct GatewayObject(Rc<GatewayState>);
 
-pub struct State {
+pub struct GatewayState {
     pub host: Fetch,
     pub settings: Settings,
-    pub ledger: Ledger,
+    pub turns: TurnStore,
     pub upstream: Upstream,
-    pub following: Following,
+    pub running: Running,
 }
 
 #[wasm_bindgen]
-impl Desk {
+impl GatewayObject {
     /// Takes up the runs that were under way when the object last stopped.
     #[wasm_bindgen(constructor)]
     pub fn new(store: Store, env: JsValue) -> Result<Self, JsValue> {
         let settings = Settings::read(&Env(env)).map_err(|complaint| JsError::new(&complaint))?;
         let settings = settings.ok_or_else(|| JsError::new("The gateway is off."))?;
-        let state = Rc::new(State {
+        let state = Rc::new(GatewayState {
             host: Fetch::default(),
             upstream: Upstream::new(store.clone(), &settings)?,
-            ledger: Ledger(store),
-            following: Following::default(),
+            turns: TurnStore(store),
+            running: Running::default(),
             settings,
         });
-        state.ledger.open_turns()?.iter().try_for_each(|record| state.resume(record))?;
+        state.turns.open_turns()?.iter().try_for_each(|record| state.resume(record))?;
         Ok(Self(state))
     }
 
@@ -61,27 +61,27 @@ impl Desk {
         let state = Rc::clone(&self.0);
         web::answer(async move {
             let command = gloo_net::http::Request::from(request).text().await.map_err(JsError::from)?;
-            state.obey(serde_json::from_str(&command).map_err(JsError::from)?).await
+            state.execute(serde_json::from_str(&command).map_err(JsError::from)?).await
         })
     }
 
     pub fn alarm(&self) -> Result<(), JsValue> {
-        let State { host, ledger, settings, following, .. } = &*self.0;
+        let GatewayState { host, turns, settings, running, .. } = &*self.0;
         let now = host.now();
-        ledger.0.wake_at(now + if following.is_empty() { DAY } else { KEEP_AWAKE });
+        turns.0.wake_at(now + if running.is_empty() { DAY } else { KEEP_AWAKE });
         let kept_since = now.saturating_sub(settings.keep_days as Millis * DAY);
-        ledger.expire_before(kept_since, |conversation| following.contains(conversation))
+        turns.expire_before(kept_since, |conversation| running.contains(conversation))
     }
 }
 
-impl State {
+impl GatewayState {
     pub fn stay_awake(&self) {
-        self.ledger.0.wake_at(self.host.now() + KEEP_AWAKE);
+        self.turns.0.wake_at(self.host.now() + KEEP_AWAKE);
     }
 
     /// Its awaits are all ready at once, so no other request can come between a check and its write.
-    async fn obey(self: &Rc<Self>, Command { conversation, action }: Command) -> Reply {
-        let records = self.ledger.conversation(&conversation)?;
+    async fn execute(self: &Rc<Self>, Command { conversation, action }: Command) -> Reply {
+        let records = self.turns.conversation(&conversation)?;
         records.iter().try_for_each(|record| self.resume(record))?;
         let find = |id: &str| records.iter().find(|record| record.turn.message.id == id);
         let not_found = || Refusal::new(404, "not_found", "You have no such conversation or turn.").into();
@@ -144,8 +144,7 @@ impl State {
     }
 
     async fn accept(self: &Rc<Self>, id: &str, asker: Asker, message: Message) -> Reply {
-        if let Some(refusal) = usage::spend(&self.ledger.0, &self.settings, &asker.address, self.host.now())?
-        {
+        if let Some(refusal) = caps::spend(&self.turns.0, &self.settings, &asker.address, self.host.now())? {
             return refusal.into();
         }
         let (conversation, turn) = (self.conversation(id, asker), message.id.clone());
@@ -153,6 +152,6 @@ impl State {
             conversation.retry(&turn).await.map_err(JsError::from)?;
         }
         self.run(id, conversation);
-        web::json(202, &self.ledger.conversation(id)?.last().ok_or("The turn was not stored.")?.view())
+        web::json(202, &self.turns.conversation(id)?.last().ok_or("The turn was not stored.")?.view())
     }
 }

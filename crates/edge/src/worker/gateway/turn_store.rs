@@ -1,11 +1,11 @@
-//! How turns are kept in the desk's storage.
+//! How turns are kept in the gateway's storage.
 //!
 //! | Key | Value |
 //! | --- | --- |
 //! | `turn/CONVERSATION/PLACE` | the [`Record`] |
 //! | `open/CONVERSATION/PLACE` | marks a turn to take up again after a restart |
 //! | `day/DAY/conversation/CONVERSATION` | marks the day of a conversation's last question, for expiry |
-//! | `day/DAY/…` | that day's [`usage`](super::usage) |
+//! | `day/DAY/…` | that day's counts for the [`caps`](super::caps) |
 
 use endue_core::Millis;
 use wasm_bindgen::{JsError, JsValue};
@@ -17,7 +17,7 @@ use crate::worker::durable::Store;
 pub const DAY: Millis = 24 * 60 * 60 * 1000;
 const RECORD_VERSION: u32 = 2;
 
-pub struct Ledger(pub Store);
+pub struct TurnStore(pub Store);
 
 /// The prefix of the keys that expire with the UTC day in which `time` falls.
 pub fn day_prefix(time: Millis) -> String {
@@ -32,7 +32,7 @@ fn expiry_key(record: &Record) -> String {
     format!("{}conversation/{}", day_prefix(record.turn.asked_at), record.conversation)
 }
 
-impl Ledger {
+impl TurnStore {
     /// In the order in which they are sent.
     pub fn conversation(&self, conversation: &str) -> Result<Vec<Record>, JsValue> {
         let mut records = Vec::new();
