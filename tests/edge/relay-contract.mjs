@@ -4,7 +4,6 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { Agent, request as httpRequest } from "node:http";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { until, upstream } from "./support.mjs";
 
@@ -39,8 +38,8 @@ export function testRelayContract(start, { answersEarly = true } = {}) {
     /** Sends a request, and resets its connection once the server has it. workerd notices no gentler end. */
     async function abandon(method, headers) {
       const options = { method, agent: false, headers: { "relay-url": server.url, ...headers } };
-      const pending = httpRequest(`${origin}/relay`, options).end();
-      await until(() => server.seen.length > 0);
+      const [before, pending] = [server.seen.length, httpRequest(`${origin}/relay`, options).end()];
+      await until(() => server.seen.length > before);
       await new Promise((resolve) =>
         pending
           .on("error", () => {})
@@ -96,14 +95,17 @@ export function testRelayContract(start, { answersEarly = true } = {}) {
 
   test("forwards a write once, and gives its reply to the resend", async (t) => {
     let finish;
-    const { write, abandon, seen } = await setUp(
-      t,
-      (_, response) => (finish = () => response.end("paid answer")),
-    );
+    let isReadDropped = false;
+    const { write, abandon, seen } = await setUp(t, ({ method }, response) => {
+      if (method === "GET") response.once("close", () => (isReadDropped = true));
+      else finish = () => response.end("paid answer");
+    });
     const id = randomUUID();
     await abandon("POST", { "relay-write-id": id });
-    // Time for the relay to drop the write, if it were going to.
-    await sleep(200);
+    // A read that is abandoned later has been dropped upstream, so the write would have been by now.
+    await abandon("GET");
+    await until(() => isReadDropped);
+    seen.pop();
 
     const resent = write("/", id);
     finish();

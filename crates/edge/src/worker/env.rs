@@ -1,8 +1,9 @@
 //! Reading the Worker's settings. A complaint names the setting and never quotes a secret.
 
-use endue_core::WebUrl;
+use endue_core::{Json, WebUrl};
 use endue_fetch::Fetch;
-use js_sys::{JSON, Object};
+use js_sys::Object;
+use serde_json::Value;
 use wasm_bindgen::{JsCast, JsValue};
 
 use crate::web;
@@ -16,10 +17,10 @@ pub struct Env(pub JsValue);
 impl Env {
     /// The text of a setting that is not blank. Wrangler also passes numbers, lists and objects: those come as JSON.
     pub fn text(&self, name: &str) -> Option<String> {
-        let value = web::property(&self.0, name);
-        let text = value.as_string().or_else(|| JSON::stringify(&value).ok()?.as_string())?;
+        let given: Option<Value> = serde_wasm_bindgen::from_value(web::property(&self.0, name)).ok()?;
+        let text = given?.to_plain_text();
         let text = text.trim_start_matches('\u{feff}').trim();
-        (!text.is_empty() && !value.is_null()).then(|| text.into())
+        (!text.is_empty()).then(|| text.into())
     }
 
     pub fn required(&self, name: &str, advice: &str) -> Setting<String> {

@@ -20,10 +20,11 @@ mod upstream;
 use std::net::IpAddr;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use gloo_net::http::{Method, RequestBuilder};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use wasm_bindgen::{JsError, JsValue};
-use web_sys::{Request, RequestInit};
+use web_sys::Request;
 
 use super::durable::Namespace;
 use super::env::Env;
@@ -148,10 +149,8 @@ impl Gateway {
     }
 
     async fn send_to_object(&self, command: &Command) -> Reply {
-        let init = RequestInit::new();
-        init.set_method("POST");
-        init.set_body(&serde_json::to_string(command).map_err(JsError::from)?.into());
-        let request = Request::new_with_str_and_init("https://desk.invalid/", &init)?;
+        let request = RequestBuilder::new("https://gateway.invalid/").method(Method::POST).json(command);
+        let request = request.map_err(JsError::from)?.into();
         self.objects.object("desk").fetch(&request).await.or_else(|thrown| {
             web_sys::console::error_1(&thrown);
             Refusal::new(503, "unavailable", "The gateway is restarting. Send the same request again.").into()

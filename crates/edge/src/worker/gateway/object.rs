@@ -60,8 +60,8 @@ impl GatewayObject {
     pub fn fetch(&self, request: Request) -> Promise {
         let state = Rc::clone(&self.0);
         web::answer(async move {
-            let command = gloo_net::http::Request::from(request).text().await.map_err(JsError::from)?;
-            state.execute(serde_json::from_str(&command).map_err(JsError::from)?).await
+            let command = gloo_net::http::Request::from(request).json().await.map_err(JsError::from)?;
+            state.execute(command).await
         })
     }
 
@@ -144,7 +144,9 @@ impl GatewayState {
     }
 
     async fn accept(self: &Rc<Self>, id: &str, asker: Asker, message: Message) -> Reply {
-        if let Some(refusal) = caps::spend(&self.turns.0, &self.settings, &asker.address, self.host.now())? {
+        if let Some(refusal) =
+            caps::spend(&self.turns.0, &self.settings.caps, &asker.address, self.host.now())?
+        {
             return refusal.into();
         }
         let (conversation, turn) = (self.conversation(id, asker), message.id.clone());

@@ -119,7 +119,7 @@ impl Records {
             turns.postpone_expiry(&record, records.last())?;
         }
         if record.turn.is_given_back() {
-            caps::refund(&turns.0, &record)?;
+            caps::refund(&turns.0, &record.asker.address, record.turn.asked_at)?;
         }
         if let Some(reason) = failure(&record).filter(|reason| before.and_then(failure) != Some(reason)) {
             console::error_1(

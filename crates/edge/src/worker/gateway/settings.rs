@@ -3,6 +3,7 @@
 use endue_core::WebUrl;
 use endue_core::{ApiKey, KeyHeader};
 
+use super::caps::Caps;
 use crate::worker::Part;
 use crate::worker::env::{Env, Setting, secure_url};
 
@@ -32,9 +33,7 @@ pub struct Settings {
     pub origins: Vec<String>,
     /// In characters.
     pub max_input: usize,
-    pub runs_per_minute: usize,
-    pub runs_per_day: usize,
-    pub daily_cap: usize,
+    pub caps: Caps,
     pub open_questions: usize,
     pub keep_days: usize,
 }
@@ -59,9 +58,11 @@ impl Settings {
             agents: each(env.list("GATEWAY_AGENTS"), agent, agents)?,
             origins: each(env.list("GATEWAY_ORIGINS"), page_origin, origins)?,
             max_input,
-            runs_per_minute: env.count("GATEWAY_RUNS_PER_MINUTE", 5)?,
-            runs_per_day: env.count("GATEWAY_RUNS_PER_DAY", 30)?,
-            daily_cap: env.count("GATEWAY_DAILY_CAP", 200)?,
+            caps: Caps {
+                runs_per_minute: env.count("GATEWAY_RUNS_PER_MINUTE", 5)?,
+                runs_per_day: env.count("GATEWAY_RUNS_PER_DAY", 30)?,
+                daily_cap: env.count("GATEWAY_DAILY_CAP", 200)?,
+            },
             // Cloudflare lets six requests wait for their headers at once, and the polls need one.
             open_questions: env.count("GATEWAY_OPEN_QUESTIONS", 5)?,
             keep_days: env.count("GATEWAY_KEEP_DAYS", 30)?,

@@ -1,19 +1,30 @@
 //! The owner's webhook. Deliveries are signed as the Standard Webhooks specification has it.
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
-use endue_core::host::{Request, Response};
-use endue_core::time::within;
-use endue_core::{Host, Json, Millis, WebUrl, error};
+use endue_core::{Host, Json, WebUrl};
 use endue_fetch::{Fetch, JsJson};
+use gloo_net::http::Request;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use wasm_bindgen::{JsError, JsValue};
+use web_sys::{AbortSignal, RequestRedirect, Response};
 
+use crate::body::Body;
 use crate::worker::env::Env;
 use crate::worker::{Part, hmac_sha256};
 
 const NAMES: &[&str] = &["INBOX_WEBHOOK_URL", "INBOX_WEBHOOK_SECRET"];
 const MIN_SECRET_BYTES: usize = 24;
-const TIMEOUT: Millis = 20_000;
+const TIMEOUT_MS: u32 = 20_000;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "inbox.item")]
+struct Delivery<'a> {
+    did: &'a str,
+    /// The item is passed on as it came, with the order of its keys and every digit.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    data: JsValue,
+}
 
 pub struct Webhook {
     url: WebUrl,
@@ -44,26 +55,30 @@ impl Webhook {
         let id =
             format!("msg_{}", BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(format!("{did} {identifying}"))));
         let timestamp = (host.now() / 1000).to_string();
-        let body = JsJson::object().with_text("type", "inbox.item").with_text("did", did).with("data", item);
-        let body = body.to_json_text();
+        let body = JsJson(serde_wasm_bindgen::to_value(&Delivery { did, data: item.0 })?).to_json_text();
         let signature =
             BASE64_STANDARD.encode(hmac_sha256(&self.secret, &format!("{id}.{timestamp}.{body}"))?);
 
-        let headers = JsJson::object()
-            .with_text("content-type", "application/json")
-            .with_text("webhook-id", &id)
-            .with_text("webhook-timestamp", &timestamp)
-            .with_text("webhook-signature", &format!("v1,{signature}"));
-        let request = Request {
-            method: "POST",
-            url: self.url.clone(),
-            headers,
-            body: Some(Json::string(&body)),
-            is_write: false,
-            write_id: None,
-        };
-        let too_late = || error!(Timeout, "INBOX_WEBHOOK_URL did not answer within {} s.", TIMEOUT / 1000);
-        match within(host, TIMEOUT, host.send(&request), too_late).await.map_err(JsError::from)?.status() {
+        let deadline = AbortSignal::timeout_with_u32(TIMEOUT_MS);
+        let request = Request::post(self.url.expose())
+            .header("content-type", "application/json")
+            .header("webhook-id", &id)
+            .header("webhook-timestamp", &timestamp)
+            .header("webhook-signature", &format!("v1,{signature}"))
+            .redirect(RequestRedirect::Manual)
+            .abort_signal(Some(&deadline))
+            .body(body);
+        // The runtime's own message may quote the address, whose query can hold a secret.
+        let response =
+            request.map_err(JsError::from)?.send().await.map_err(|_| match deadline.aborted() {
+                true => {
+                    JsError::new(&format!("INBOX_WEBHOOK_URL did not answer within {} s.", TIMEOUT_MS / 1000))
+                }
+                false => JsError::new("The connection to INBOX_WEBHOOK_URL failed."),
+            })?;
+        let response = Response::from(response);
+        Body::from(&response).discard();
+        match response.status() {
             200..300 => Ok(()),
             status => Err(JsError::new(&format!("INBOX_WEBHOOK_URL answered HTTP {status}.")).into()),
         }
