@@ -4,7 +4,7 @@ import { Draft } from "./draft.ts";
 import { askedAgainId, entriesOf, type Action, type Entry } from "./entries.ts";
 import { Gateway, Refusal } from "./gateway.ts";
 import { derivedId } from "./ids.ts";
-import { Store } from "./store.ts";
+import { Store, type Message } from "./store.ts";
 import { importVersion1 } from "./version1.ts";
 
 export interface Snapshot {
@@ -16,6 +16,8 @@ export interface Snapshot {
   refusal?: string;
   /** False if the browser's storage is blocked or full. */
   isSaved: boolean;
+  /** The visitor's last action was a Cancel that did not stop its message. */
+  hasCancelFailed: boolean;
 }
 
 export class Chat {
@@ -26,6 +28,7 @@ export class Chat {
   /** By token: the current conversation, and earlier ones that still have a stored message. */
   #conversations = new Map<string, Conversation>();
   #newToken: string | undefined;
+  #hasCancelFailed = false;
   #snapshot: Snapshot | undefined;
   #listeners = new Set<() => void>();
   #closed = new AbortController();
@@ -63,6 +66,7 @@ export class Chat {
 
   /** `isReplacement` says that the text was typed over all of the last draft, and is not an edit of it. */
   setDraft(text: string, isReplacement = false): void {
+    this.#hasCancelFailed = false;
     this.#currentToken();
     if (isReplacement && text !== this.#draft.text) this.#draft.edit("");
     this.#draft.edit(text);
@@ -83,13 +87,19 @@ export class Chat {
 
   /** Does one of an entry's `actions`, if it still has that one. */
   act(action: Action, id: string): void {
+    this.#hasCancelFailed = false;
     this.#sync();
+    const message = this.#store.message(id);
     const entry = this.getSnapshot().entries.find((entry) => entry.id === id);
-    if (!entry?.actions.includes(action)) return;
-    if (action === "retry") {
+    if (!entry?.actions.includes(action)) {
+      // The button was out of date, as in a tab that had not heard of another's sending.
+      this.#hasCancelFailed = action === "cancel" && !message?.isCancelled;
+    } else if (action === "cancel") {
+      if (message) void this.#cancel(message);
+    } else if (action === "retry") {
       // Only a message that surely did not run may move to the current conversation.
-      const token = entry.state === "missing" ? this.#store.message(id)?.token : undefined;
-      this.#enqueue(id, entry.text, token, true);
+      const token = entry.state === "missing" ? message?.token : undefined;
+      this.#enqueue(id, entry.text, token, entry.state !== "cancelled");
     } else {
       if (action === "askAgain") this.#enqueue(askedAgainId(id), entry.text);
       if (action === "edit") this.#draft.edit([this.#draft.text, entry.text].filter(Boolean).join("\n"));
@@ -100,6 +110,7 @@ export class Chat {
 
   /** Starts a new conversation. The draft stays, and so does every question that has no answer yet. */
   startNew(): void {
+    this.#hasCancelFailed = false;
     this.#sync();
     const store = this.#store;
     const token = store.token;
@@ -122,11 +133,16 @@ export class Chat {
     for (const conversation of this.#conversations.values()) conversation.stop();
   }
 
+  async #cancel(message: Message): Promise<void> {
+    this.#hasCancelFailed = !(await this.#conversations.get(message.token)?.cancel(message));
+    this.#sync();
+  }
+
   #currentToken(): string {
     return this.#store.token ?? (this.#newToken = this.#store.startConversation());
   }
 
-  #enqueue(id: string, text: string, token = this.#currentToken(), isRetry?: true): void {
+  #enqueue(id: string, text: string, token = this.#currentToken(), isRetry?: boolean): void {
     this.#store.saveMessage({ id, text, token, order: this.#store.nextOrder(), state: "pending", isRetry });
   }
 
@@ -171,6 +187,7 @@ export class Chat {
       isCutOff: !!failure,
       refusal: failure instanceof Refusal ? failure.message : undefined,
       isSaved: this.#store.isSaved,
+      hasCancelFailed: this.#hasCancelFailed,
     };
   }
 }

@@ -1,9 +1,10 @@
 // Keeps one conversation in step with the gateway: sends its stored messages in order, and follows its turns.
 // It makes one request at a time, so that an old reply cannot replace a newer one. Every tab does the same
 // work, which is safe because the gateway runs an id once.
+import { decide } from "./departures.ts";
 import { Refusal, type Gateway, type Turn } from "./gateway.ts";
 import { derivedId } from "./ids.ts";
-import type { Message, Store } from "./store.ts";
+import { hasNeverLeft, type Message, type Store } from "./store.ts";
 
 /** How long a request has to itself before it is repeated, by this tab or another. */
 const REPEAT_AFTER = 1_500;
@@ -52,6 +53,18 @@ export class Conversation {
   reread(): void {
     this.#mustRead = true;
     this.#interrupted.abort();
+  }
+
+  /** Takes a message out of the queue. Gives false if some tab may have sent it. */
+  async cancel(message: Message): Promise<boolean> {
+    const { id, order } = message;
+    if (!this.#store.isHiddenFromOtherTabs(id) && (await decide(message, "cancelled")) !== "cancelled")
+      return false;
+    // A tab that cannot use the database sends without asking it.
+    const stored = this.#store.message(id);
+    if (stored?.order !== order || !hasNeverLeft(stored)) return !!stored?.isCancelled;
+    this.#markCancelled(stored);
+    return true;
   }
 
   /** Takes in changes to the stored messages that this object did not make. */
@@ -137,6 +150,10 @@ export class Conversation {
       // Browsers can be wrong about being offline. A read finds out, and leaves no doubt if it fails.
       if (!navigator.onLine) await this.#gateway.history(signal);
       this.#noticeOtherTabs(signal);
+      const fate = await decide(message, "leaves");
+      this.sync();
+      if (JSON.stringify(this.#store.message(id)) !== JSON.stringify(message)) return;
+      if (fate === "cancelled") return this.#markCancelled(message);
       this.#save({ ...message, leftAt: Date.now() });
       this.#succeeded();
     } else if (Math.abs(Date.now() - leftAt) < REPEAT_AFTER) {
@@ -192,6 +209,11 @@ export class Conversation {
   #succeeded(): void {
     this.#failures = 0;
     this.failure = undefined;
+    this.#onChange();
+  }
+
+  #markCancelled(message: Message): void {
+    this.#fail({ ...message, isCancelled: true }, "refused");
     this.#onChange();
   }
 

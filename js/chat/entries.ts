@@ -2,7 +2,7 @@
 import type { Conversation } from "./conversation.ts";
 import type { AnswerNode, Turn } from "./gateway.ts";
 import { derivedId } from "./ids.ts";
-import type { Message } from "./store.ts";
+import { hasNeverLeft, type Message } from "./store.ts";
 
 export type State =
   // It is in this browser, and goes by itself.
@@ -20,6 +20,7 @@ export type State =
   // It surely did not run.
   | "refused"
   | "given_back"
+  | "cancelled"
   // It ran, or may have.
   | "answered"
   | "partial"
@@ -27,7 +28,7 @@ export type State =
   | "unknown"
   | "missing";
 
-export type Action = "retry" | "edit" | "askAgain" | "remove";
+export type Action = "cancel" | "retry" | "edit" | "askAgain" | "remove";
 
 export interface Entry {
   id: string;
@@ -57,15 +58,26 @@ function stateOfTurn({ status, done, reason, answer_nodes }: Turn): State {
   return status === "partial" ? status : "answered";
 }
 
-function stateOfMessage({ state, leftAt }: Message, isBehind: boolean, isCutOff: boolean): State {
+function stateOfMessage(
+  { state, leftAt, isCancelled }: Message,
+  isBehind: boolean,
+  isCutOff: boolean,
+): State {
+  if (isCancelled) return "cancelled";
   if (state !== "pending") return state === "accepted" ? "checking" : state;
   if (leftAt === undefined && isCutOff) return "offline";
   if (isCutOff) return "unconfirmed";
   return isBehind ? "waiting" : "sending";
 }
 
-function actionsFor(state: State, isInHistory: boolean, isFromEarlierChat: boolean): Action[] {
-  if (state === "refused" || state === "given_back" || state === "missing") {
+function actionsFor(
+  state: State,
+  message: Message | undefined,
+  isInHistory: boolean,
+  isFromEarlierChat: boolean,
+): Action[] {
+  if (state === "waiting" || state === "offline") return message && hasNeverLeft(message) ? ["cancel"] : [];
+  if (state === "refused" || state === "given_back" || state === "cancelled" || state === "missing") {
     return isInHistory && !isFromEarlierChat ? ["retry"] : ["retry", "edit"];
   }
   const actions: Action[] = state === "unknown" || state === "failed" ? ["askAgain"] : [];
@@ -92,7 +104,7 @@ export function entriesOf(conversation: Conversation, isFromEarlierChat: boolean
     answer: turn?.answer_nodes ?? undefined,
     isNewSession: !!turn?.new_session,
     isFromEarlierChat,
-    actions: ids.has(askedAgainId(id)) ? [] : actionsFor(state, !!turn, isFromEarlierChat),
+    actions: ids.has(askedAgainId(id)) ? [] : actionsFor(state, messageOf(id), !!turn, isFromEarlierChat),
   });
 
   const placed = turns.map((turn, place) => ({

@@ -87,9 +87,10 @@ class EndueChat extends HTMLElement {
     this.#chat?.close();
   }
 
-  #draw({ draft, entries, isCutOff, refusal, isSaved }: Snapshot): void {
+  #draw({ draft, entries, isCutOff, refusal, isSaved, hasCancelFailed }: Snapshot): void {
     if (this.#input.value !== draft) this.#input.value = draft;
-    const problem = refusal ?? (isCutOff ? NOTICES.cutOff : isSaved ? "" : NOTICES.unsaved);
+    const condition = refusal ?? (isCutOff ? NOTICES.cutOff : isSaved ? "" : NOTICES.unsaved);
+    const problem = hasCancelFailed ? NOTICES.notCancelled : condition;
     if (this.#problem.textContent !== problem) this.#problem.textContent = problem;
     this.#log.draw(entries);
   }

@@ -41,6 +41,10 @@ export function write(key: string, value?: unknown): void {
 export const hasUnsaved = (prefix: string): boolean =>
   [...unsaved.keys()].some((key) => key.startsWith(prefix));
 
+/** True if the browser has nothing under this key, so that no other tab can read it. */
+export const isOnlyInThisPage = (key: string): boolean =>
+  unsaved.has(key) && !attempt(() => localStorage.getItem(key));
+
 export function onChange(listener: Listener, signal: AbortSignal): void {
   listeners.add(listener);
   signal.addEventListener("abort", () => listeners.delete(listener));

@@ -1,7 +1,16 @@
 // The format of what a chat keeps in the browser. Storage has no transactions between tabs, so each
 // draft and each message has a key of its own, and no tab's write can undo another's.
 import { randomId } from "./ids.ts";
-import { hasUnsaved, onChange, read, readAll, readForTab, write, writeForTab } from "./storage.ts";
+import {
+  hasUnsaved,
+  isOnlyInThisPage,
+  onChange,
+  read,
+  readAll,
+  readForTab,
+  write,
+  writeForTab,
+} from "./storage.ts";
 
 export interface StoredDraft {
   /** Becomes the id of the message. */
@@ -29,12 +38,19 @@ export interface Message {
   state: "pending" | "accepted" | "refused" | "missing";
   /** When it first left. It is stored before the request is made. */
   leftAt?: number;
+  /** It also left before it was last queued. */
   isRetry?: boolean;
+  /** It is `refused` because the visitor took it back before it left. */
+  isCancelled?: boolean;
   /** The gateway's words for why it turned the message away. */
   refusal?: string;
   /** The turn that was last when it failed, or "" if there was none. */
   after?: string;
 }
+
+/** Another tab may be about to send it all the same, which `departures.ts` decides. */
+export const hasNeverLeft = ({ state, leftAt, isRetry }: Message): boolean =>
+  state === "pending" && leftAt === undefined && !isRetry;
 
 const DISCARDS_KEPT = 20;
 
@@ -68,6 +84,10 @@ export class Store {
 
   message(id: string): Message | undefined {
     return read(`${this.#prefix}message ${id}`);
+  }
+
+  isHiddenFromOtherTabs(id: string): boolean {
+    return isOnlyInThisPage(`${this.#prefix}message ${id}`);
   }
 
   saveMessage(message: Message): void {

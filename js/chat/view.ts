@@ -28,7 +28,7 @@ function answerNode(node: AnswerNode): Node | string {
 
 /** These are news of the visitor's own message, and go under it. The rest go where the answer will be. */
 const DELIVERY = new Set(["waiting", "offline", "sending", "unconfirmed", "held"]);
-const UNDELIVERED = new Set(["refused", "given_back", "missing"]);
+const UNDELIVERED = new Set(["refused", "given_back", "cancelled", "missing"]);
 const UNDER_WAY = new Set(["checking", "queued", "running", "interrupted", "awaiting_approval"]);
 
 const note = (text: string, className = "") => create("p", { part: "note", class: className }, text);

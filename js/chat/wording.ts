@@ -14,6 +14,7 @@ export const STATES: Record<State, string> = {
   awaiting_approval: "Waiting for a person to approve this. You can come back later.",
   refused: "Not sent. The assistant could not take this message.",
   given_back: "Not sent. The assistant could not be reached.",
+  cancelled: "Not sent. You cancelled this message.",
   answered: "",
   partial: "This answer is incomplete.",
   failed: "The assistant could not answer this.",
@@ -22,6 +23,7 @@ export const STATES: Record<State, string> = {
 };
 
 export const ACTIONS: Record<Action, string> = {
+  cancel: "Cancel",
   retry: "Retry",
   edit: "Edit",
   askAgain: "Ask again",
@@ -31,7 +33,8 @@ export const ACTIONS: Record<Action, string> = {
 export const NOTICES = {
   notSent: "Not sent.",
   earlierChat: "From an earlier chat",
-  newSession: "The assistant no longer remembers the messages before this one.",
+  newSession: "The assistant does not remember the messages before this one.",
+  notCancelled: "That message could not be cancelled.",
   cutOff: "The chat cannot be reached. Check your connection.",
   unsaved: "This browser cannot save the chat, so it ends when you close the page.",
 };

@@ -84,7 +84,7 @@ test("an answer given without the earlier messages says so", async (t) => {
   await ask("Three");
   await shows("turn 2");
   assert.deepEqual(
-    (await rows()).map(({ outcome }) => outcome.includes("no longer remembers")),
+    (await rows()).map(({ outcome }) => outcome.includes("does not remember")),
     [false, true, false],
   );
 });
