@@ -166,7 +166,7 @@ test("Endue in the console refuses the connection's own key, and gives a post it
   const { page, sandbox } = await openSandbox(t, { at: "#/console" });
   async function run(tool, fields) {
     await choose(page, tool);
-    for (const [name, value] of Object.entries(fields)) await page.getByLabel(name).first().fill(value);
+    for (const [name, value] of Object.entries(fields)) await page.getByRole("textbox", { name }).fill(value);
     await button(page, "Run").click();
     await button(page.getByRole("dialog"), "Run it").click();
   }

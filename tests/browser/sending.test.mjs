@@ -162,3 +162,19 @@ test("a queued message can be taken back", async (t) => {
   await answers(page).waitFor();
   await eventually(() => inputsOfRuns(sandbox), ["Ship it", "Wanted"]);
 });
+
+test("a double click acts on one message, and the keyboard returns to the box", async (t) => {
+  const { page, sandbox } = await openSandbox(t, { at: ROOM });
+  await sandbox.inject({ tool: "post_to_room", status: 403, times: 3 });
+  for (const text of ["One", "Two", "Three"]) await send(page, text);
+  await eventually(() => button(page, "Discard").count(), 3);
+  const { x, y } = await button(page, "Discard").first().boundingBox();
+  await page.mouse.click(x + 5, y + 5);
+  await eventually(() => pending(page).count(), 2);
+  await button(page, "Discard").first().dispatchEvent("click", { detail: 2 });
+
+  await button(page, "Retry").last().press("Enter");
+  await see(page.locator(".message"), "Three");
+  await eventually(() => pending(page).locator(".typed").first().innerText(), "Two");
+  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Message");
+});

@@ -92,3 +92,19 @@ test("signing out of OAuth reaches every tab", async (t) => {
   await button(page, "Sign out of OAuth").click();
   await see(other, "not being followed");
 });
+
+test("a tab with another key pays for no message of this one, and loses it no answer", async (t) => {
+  const { page, newTab, sandbox } = await openWithKey(t, "sk_sandbox", WAITS);
+  await ask(page, "Release Manager", "Ship it");
+  await see(page, "Waiting for approval");
+  await field(page, "Message").fill("Queued here");
+  await page.keyboard.press("Enter");
+  const other = await newTab(page.url());
+  await enterKey(other, "sk_sandbox_bound");
+  await see(other, "Queued here");
+  await page.reload();
+  await see(page, "another key");
+  await sandbox.approve();
+  await answers(page).waitFor();
+  assert.deepEqual(await inputsOfRuns(sandbox), ["Ship it"]);
+});

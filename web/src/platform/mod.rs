@@ -16,6 +16,7 @@ pub mod toast;
 use js_sys::Math;
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
+use sha2::{Digest, Sha256};
 use wasm_bindgen::{JsCast, JsValue};
 
 /// A JSON document that stays on JavaScript's side.
@@ -34,6 +35,11 @@ impl From<Json> for Kept {
     fn from(document: Json) -> Self {
         Self(document.0)
     }
+}
+
+/// 96 bits of a text's SHA-256, in hexadecimal.
+pub fn short_hash(text: &str) -> String {
+    Sha256::digest(text).iter().take(12).map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A new id for something stored. Ids sort in the order in which they were made.

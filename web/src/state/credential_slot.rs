@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 
 use super::host::host;
 use super::traffic::Traffic;
-use crate::platform::Json;
+use crate::platform::{Json, short_hash};
 
 type Connecting = Shared<LocalFuture<'static, Result<Endue<Fetch>, Error>>>;
 
@@ -17,6 +17,8 @@ type Connecting = Shared<LocalFuture<'static, Result<Endue<Fetch>, Error>>>;
 pub struct CredentialSlot {
     url: StoredValue<String>,
     pub traffic: Traffic,
+    /// Whose the credential is, unless it is an API key.
+    pub holder: RwSignal<String>,
     auth: RwSignal<Option<Auth<Json>>, LocalStorage>,
     connecting: StoredValue<Option<Connecting>, LocalStorage>,
 }
@@ -26,6 +28,7 @@ impl CredentialSlot {
         Self {
             url: StoredValue::new(url.into()),
             traffic,
+            holder: RwSignal::default(),
             auth: RwSignal::new_local(None),
             connecting: StoredValue::new_local(None),
         }
@@ -47,6 +50,11 @@ impl CredentialSlot {
             Some(Auth::ApiKey(key)) => Some(key.expose().into()),
             _ => None,
         }
+    }
+
+    /// Tells this credential from another, and gives away nothing about it.
+    pub fn sender(self) -> Option<String> {
+        self.has_credential().then(|| short_hash(&self.api_key().unwrap_or_else(|| self.holder.get())))
     }
 
     pub fn set(self, auth: Option<Auth<Json>>) {

@@ -25,6 +25,10 @@ impl Credentials {
         self.slot(access).has_credential()
     }
 
+    pub fn sender(self, access: Access) -> Option<String> {
+        self.slot(access).sender()
+    }
+
     /// Has the current effect run again whenever one of the credentials is set or removed.
     pub fn track(self) {
         self.slots().iter().for_each(|slot| _ = slot.has_credential());

@@ -86,6 +86,8 @@ impl OwnIdentity {
         let (url, has_credential) = (url.to_owned(), RwSignal::new(false));
         effect(move || {
             if saved.loaded.get() {
+                let registration = signing.get().and_then(|stored| stored.registration);
+                slot.holder.set(registration.map(|it| it.did).unwrap_or_default());
                 slot.set(signing.get().and_then(|stored| credential(stored.identity()?, &url, slot).ok()));
                 has_credential.set(true);
             }

@@ -21,7 +21,7 @@ pub use controls::{
 pub use dialog::{confirm, dialog, prompt};
 pub use feedback::{aside, busy, copy, empty, notice, toasts};
 pub use labels::{Tone, avatar, badge, external_link, icon, name, nav_link, status, status_badge, timestamp};
-pub use page::{Page, brand, not_found, set_title};
+pub use page::{Page, brand, focus, focus_main_box, not_found, set_title};
 pub use paging::{paged, pager};
 
 pub use crate::platform::reactive::{effect, reactive};

@@ -1,6 +1,7 @@
 //! The frame of a screen.
 
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 use super::{effect, empty, icon, name, reactive, text};
 
@@ -63,4 +64,15 @@ pub fn brand() -> AnyView {
         </p>
     }
     .into_any()
+}
+
+/// Puts the keyboard in the box at the end of the screen, where a message or a comment is written.
+pub fn focus_main_box() {
+    focus("main form:not(.replies *, dialog *) textarea");
+}
+
+/// Puts the keyboard in the first element that fits `selector`, if there is one.
+pub fn focus(selector: &str) {
+    let found = document().query_selector(selector).ok().flatten();
+    let _ = found.map(|element| element.unchecked_into::<web_sys::HtmlElement>().focus());
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use endue_core::endue::conversation::{
-    Cause, Connector, Conversation, Doubt, Policy, Recipient, Search, State,
+    Cause, Connector, Conversation, Doubt, Message, Policy, Recipient, Search, State,
 };
 use endue_core::endue::tools::ListAgents;
 use endue_core::time::within;
@@ -41,8 +41,16 @@ impl Chat {
         Self { conversation: process.open(recipient, &disk, policy), process: process.clone(), world, disk }
     }
 
+    /// The same conversation, in a process whose key sees only the quick agent.
+    fn under_bound_key(&self, recipient: Recipient) -> Self {
+        let mut process = Process::start(self.process.host());
+        process.key = Some("sk_sandbox_bound");
+        let conversation = process.open(recipient, &self.disk, Policy::default());
+        Self { world: self.world.clone(), disk: self.disk.clone(), process, conversation }
+    }
+
     async fn add(&self, text: &str) -> String {
-        let message = message(&self.world, text);
+        let message = Message { sender: self.process.sender(), ..message(&self.world, text) };
         assert!(self.conversation.add(message.clone()).await.unwrap());
         message.id
     }
@@ -156,6 +164,7 @@ fn a_turn_in_doubt_can_be_looked_for_after_a_refusal_and_does_not_hide_a_later_o
         assert!(answers(&chat.ask_with(json!({ "drop": true, "afterRun": true }), "Four").await, "Four"));
         chat.conversation.run().await.unwrap();
         assert_eq!(search(&chat.disk.states()[1]), Some(Search::SessionUnchanged));
+        assert!(chat.disk.read()[3].may_answer_earlier);
     });
 }
 
@@ -324,4 +333,47 @@ fn a_lost_post_is_retried_under_its_key_and_a_lost_comment_is_not_retried() {
             assert_eq!(keys, if can_retry { vec![json!(id); 3] } else { vec![Value::Null] });
         });
     }
+}
+
+#[test]
+fn another_key_neither_sends_a_turn_nor_ends_its_session() {
+    run(Options::default(), async |world| {
+        let chat = Chat::new(&world, agent(SLOW_AGENT), Policy::default());
+        chat.add("One").await;
+        let id = chat.add("Two").await;
+        chat.kill_after(55_000).await;
+        let other = chat.under_bound_key(agent(SLOW_AGENT));
+        other.conversation.run().await.unwrap();
+        assert_eq!(cause(&chat.last()), Some(Cause::SignedOut));
+        assert_eq!(cause(&other.ask("Three").await), Some(Cause::SessionEnded));
+
+        assert!(chat.conversation.retry(&id).await.unwrap());
+        chat.conversation.run().await.unwrap();
+        assert!(answers(&chat.disk.states()[0], "One") && answers(&chat.last(), "turn 2"));
+        assert_eq!(world.runs(), ["One", "Two"]);
+    });
+}
+
+#[test]
+fn a_lost_post_is_not_retried_by_another_sender() {
+    run(Options::default(), async |world| {
+        let room = Recipient::Room { space_id: "spc_launch".into(), room_id: "room_general".into() };
+        let chat = Chat::new(&world, room.clone(), Policy::default());
+        world.inject(json!({ "tool": "post_to_room", "status": 500, "afterRun": true }));
+        chat.ask("Once").await;
+        let turn = &chat.disk.read()[0];
+        assert!(turn.can_retry(&room, None) && !turn.can_retry(&room, Some("did:web:other.test")));
+    });
+}
+
+#[test]
+fn a_question_after_a_lost_first_reply_is_marked_as_a_fresh_start() {
+    run(Options::default(), async |world| {
+        let chat = Chat::new(&world, agent(QUICK_AGENT), Policy::default());
+        chat.ask_with(json!({ "status": 403 }), "Refused").await;
+        chat.ask_with(json!({ "drop": true, "afterRun": true }), "My name is Ann").await;
+        chat.ask("What is my name?").await;
+        let fresh: Vec<_> = chat.disk.read().iter().map(|turn| turn.is_fresh_start).collect();
+        assert_eq!(fresh, [false, false, true]);
+    });
 }

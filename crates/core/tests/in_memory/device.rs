@@ -177,13 +177,21 @@ impl Store for Disk {
 pub struct Process {
     device: Device,
     is_guest: bool,
+    /// `None` stands for the sandbox's full key.
+    pub key: Option<&'static str>,
     endue: Rc<RefCell<Option<Endue<Device>>>>,
     outage: Rc<Outage>,
 }
 
 impl Process {
     pub fn start(device: &Device) -> Self {
-        Self { device: device.clone(), is_guest: false, endue: Rc::default(), outage: Rc::default() }
+        Self {
+            device: device.clone(),
+            is_guest: false,
+            key: None,
+            endue: Rc::default(),
+            outage: Rc::default(),
+        }
     }
 
     pub fn open(&self, recipient: Recipient, disk: &Disk, policy: Policy) -> Conversation<Disk, Self> {
@@ -193,7 +201,7 @@ impl Process {
 
     fn auth(&self) -> Result<Auth<Value>> {
         if !self.is_guest {
-            return Auth::api_key("sk_sandbox");
+            return Auth::api_key(self.key.unwrap_or("sk_sandbox"));
         }
         let identity = Identity::new(Rc::new(demo_key()), DEMO_DID, DEMO_KEY_ID)?;
         Ok(Auth::Credential(Rc::new(DidSignIn::new(self.device.clone(), identity, URL)?)))
@@ -214,6 +222,10 @@ impl Connector for Process {
         let config = Config { auth: self.auth()?, ..Config::new(URL) };
         let endue = Endue::connect(self.device.clone(), config).await?;
         Ok(self.endue.borrow_mut().get_or_insert(endue).clone())
+    }
+
+    fn sender(&self) -> Option<String> {
+        self.key.map(Into::into)
     }
 
     async fn slot(&self) -> Box<dyn Any> {

@@ -3,6 +3,8 @@
 use endue_core::endue::conversation::{Cause, Doubt, Message, Recipient, Search, State, Turn};
 use endue_core::endue::results::RunStatus;
 use endue_core::endue::{Access, links};
+use leptos::ev::MouseEvent;
+use leptos::html::Div;
 use leptos::prelude::*;
 use serde_json::{Map, Value};
 
@@ -86,12 +88,32 @@ impl Delivery {
     pub fn status(self, turn: &Turn, sending: &str) -> AnyView {
         let (turn, sending) = (turn.clone(), sending.to_owned());
         let is_signed_in = Memo::new(move |_| self.thread.read_value().is_signed_in());
-        ui::reactive(move || match turn.is_unfinished() && !is_signed_in.get() {
+        let status = ui::reactive(move || match turn.is_unfinished() && !is_signed_in.get() {
             true => {
                 self.sign_in_notice("This message is not being followed, since you are not signed in here.")
             }
             false => untrack(|| self.state(&turn, &sending)),
-        })
+        });
+        let element = NodeRef::<Div>::new();
+        // A button goes with the state that it belongs to, and would take the keyboard's place with it.
+        on_cleanup(move || {
+            let element = element.try_get_untracked().flatten();
+            if element.is_some_and(|element| element.matches(":focus-within") == Ok(true)) {
+                request_animation_frame(ui::focus_main_box);
+            }
+        });
+        // After the first click of two, the button under the pointer may be another message's.
+        let ignore_second_click = |event: MouseEvent| {
+            if event.detail() > 1 {
+                event.stop_propagation();
+            }
+        };
+        view! {
+            <div class="stack tight" node_ref=element on:click:capture=ignore_second_click>
+                {status}
+            </div>
+        }
+        .into_any()
     }
 
     /// Says `why` the person should sign in, and leads there.
@@ -118,8 +140,8 @@ impl Delivery {
             State::NotSent { cause, reason } => {
                 let (message, verb) = match cause {
                     Cause::SessionEnded => (
-                        "Not sent. This conversation has ended at Endue. You can go on here, but the \
-                         agent will not remember the earlier messages."
+                        "Not sent. This conversation has ended at Endue, or belongs to another key. You can \
+                         go on here, but the agent will not remember the earlier messages."
                             .into(),
                         "Send without them",
                     ),
@@ -127,7 +149,7 @@ impl Delivery {
                 };
                 let retry =
                     ui::button("refresh", verb, move || self.thread.read_value().retry(&id.read_value()));
-                ui::notice(Tone::Danger, message, controls((retry, self.discard_button(id))))
+                ui::notice(Tone::Danger, message, controls((retry, self.copy_and_discard(turn))))
             }
             State::InDoubt(Doubt { search: Search::UnderWay, .. }) => {
                 waiting("Looking for the reply", since, ().into_any())
@@ -153,14 +175,14 @@ impl Delivery {
     }
 
     fn in_doubt(self, turn: &Turn, doubt: &Doubt) -> AnyView {
+        let can_retry = turn.can_retry(&self.recipient(), self.thread.read_value().sender().as_deref());
         let headline = match self.recipient() {
             _ if doubt.has_begun => "The run began, but its answer could not be fetched.",
             Recipient::Agent { .. } | Recipient::Live { .. } => "Endue may have received this message.",
-            Recipient::Work { .. } => "The work may have started. Retry cannot start it twice.",
-            Recipient::Room { .. } => "It may have been posted. Retry cannot post it twice.",
-            Recipient::Post { .. } => {
-                "It may have been posted. Look for it in the comments before you post it again."
-            }
+            Recipient::Work { .. } if can_retry => "The work may have started. Retry cannot start it twice.",
+            Recipient::Work { .. } => "The work may have started.",
+            _ if can_retry => "It may have been posted. Retry cannot post it twice.",
+            _ => "It may have been posted. Look for it before you post it again.",
         };
         let finding = match doubt.search {
             Search::Blocked => " The reply cannot be looked for just now, and the app keeps trying.",
@@ -171,12 +193,17 @@ impl Delivery {
             Search::UnderWay | Search::Fruitless => "",
         };
         let (id, is_finished) = (StoredValue::new(turn.message.id.clone()), !turn.is_unfinished());
-        let again = match turn.can_retry(&self.recipient()) {
+        let again = match can_retry {
             true => ui::button("refresh", "Retry", move || self.thread.read_value().retry(&id.read_value())),
             false => self.send_again_button(turn),
         };
-        let discard = is_finished.then(|| self.discard_button(id));
-        let details = view! { <p class="muted small">{doubt.reason.clone()}</p> };
+        let discard = is_finished.then(|| self.copy_and_discard(turn));
+        let details = view! {
+            <details class="small">
+                <summary>"Details"</summary>
+                <p class="muted">{doubt.reason.clone()}</p>
+            </details>
+        };
         ui::notice(
             Tone::Warning,
             format!("{headline}{finding}"),
@@ -218,7 +245,7 @@ impl Delivery {
         let again = Message { id: new_id(), ..message };
         let send = Callback::new(move |()| self.thread.read_value().send(again.clone(), None));
         let (verb, risk) = match self.recipient() {
-            Recipient::Post { .. } => {
+            Recipient::Post { .. } | Recipient::Room { .. } => {
                 ("Post it again anyway", "If the first one did arrive, both will be public.")
             }
             _ => {
@@ -232,11 +259,12 @@ impl Delivery {
     }
 
     /// A conversation keeps every turn, since each tells how to read its session.
-    fn discard_button(self, id: StoredValue<String>) -> Option<AnyView> {
+    fn copy_and_discard(self, turn: &Turn) -> Option<AnyView> {
         let is_conversation = matches!(self.recipient(), Recipient::Agent { .. } | Recipient::Live { .. });
-        (!is_conversation).then(|| {
-            ui::quiet_button("trash", "Discard", move || self.thread.read_value().discard(&id.read_value()))
-        })
+        let Message { id, text, .. } = turn.message.clone();
+        let copy = ui::quiet_button("copy", "Copy text", move || ui::copy(&text));
+        let discard = ui::quiet_button("trash", "Discard", move || self.thread.read_value().discard(&id));
+        (!is_conversation).then(|| (copy, discard).into_any())
     }
 
     fn link_to_endue(self, label: &'static str) -> AnyView {

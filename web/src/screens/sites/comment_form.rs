@@ -73,6 +73,8 @@ impl CommentForm {
             comments.send(draft, extras(self.signed_card.get().flatten().filter(|_| with_card.get())));
             if is_reply {
                 self.replying_to.set(None);
+            } else {
+                ui::focus_main_box();
             }
         };
         let card = if account.identity.has_card() {

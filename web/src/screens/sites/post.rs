@@ -55,7 +55,9 @@ pub fn screen(account: Account, address: PostAddress) -> AnyView {
     view! {
         <Page title=title back=back narrow=true>
             {page.view("Loading the post…", move |page| content(&page, discussion))}
-            <div class="in-sight">{form.comments.pending(page.as_of(), pending_comment)}</div>
+            <div class="in-sight" class:aside=move || form.replying_to.read().is_some()>
+                {form.comments.pending(page.as_of(), pending_comment)}
+            </div>
             {ui::reactive(writing)}
             {report_dialog}
         </Page>
@@ -136,8 +138,10 @@ fn comment(comment: &Comment, replies: Option<&[Comment]>, is_open: bool, discus
     });
     let controls = comment.comment_id().map(|id| {
         let id = StoredValue::new(Some(id));
-        let reply =
-            ui::quiet_button("reply", "Reply", move || discussion.form.replying_to.set(id.get_value()));
+        let reply = ui::quiet_button("reply", "Reply", move || {
+            discussion.form.replying_to.set(id.get_value());
+            request_animation_frame(|| ui::focus(".replies textarea"));
+        });
         let below = replies
             .unwrap_or_default()
             .iter()

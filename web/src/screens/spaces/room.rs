@@ -24,11 +24,12 @@ pub fn screen(account: Account, address: RoomAddress) -> AnyView {
     );
     let RoomAddress { space_id, room_id } = address.clone();
     let posts = Delivery::new(Thread::to(account.threads, Recipient::Room { space_id, room_id }));
-    let (start_button, starting_work) = start_work::button_and_progress(account, address.clone());
     let (address, whole_room, thread) =
         (StoredValue::new(address), StoredValue::new(whole_room), route::param("thread"));
     let space = account.load(move || GetSpace { space_id: address.read_value().space_id.clone() });
     space.refresh_every(REFRESH_MS);
+    let (start_button, starting_work) =
+        start_work::button_and_progress(account, address.get_value(), space.as_of());
     posts.on_arrival(move || space.refresh());
     let room = Memo::new(move |_| {
         space

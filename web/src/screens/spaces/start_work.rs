@@ -10,7 +10,6 @@ use serde_json::{Map, Value};
 use super::RoomAddress;
 use crate::platform::route::Route;
 use crate::platform::storage::drafts::Draft;
-use crate::platform::time;
 use crate::screens::shared::delivery::Delivery;
 use crate::state::account::{self, Account};
 use crate::state::messages::{MessageDraft, Thread};
@@ -20,6 +19,7 @@ use crate::ui::{self, Field, Tone};
 pub fn button_and_progress(
     account: Account,
     RoomAddress { space_id, room_id }: RoomAddress,
+    room_as_of: Signal<f64>,
 ) -> (AnyView, AnyView) {
     let place = format!("{}/work/{space_id}/{room_id}", account.id());
     let work =
@@ -35,7 +35,7 @@ pub fn button_and_progress(
     let open = RwSignal::new(false);
     let dialog = ui::dialog("Start work", open, move || form(work, title.clone(), instructions, open));
     let button = ui::button("plus", "Start work", move || open.set(true));
-    ((button, dialog).into_any(), work.pending(time::now().into(), pending_work))
+    ((button, dialog).into_any(), work.pending(room_as_of, pending_work))
 }
 
 fn titled(title: &str) -> Map<String, Value> {

@@ -37,6 +37,10 @@ impl Connector for AccountConnector {
         }
     }
 
+    fn sender(&self) -> Option<String> {
+        untrack(|| self.credentials.sender(self.access))
+    }
+
     async fn slot(&self) -> Box<dyn Any> {
         match self.is_slow {
             true => Box::new(locks::acquire_one_of("run-slot", MAX_OPEN_RUNS).await),

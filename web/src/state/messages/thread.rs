@@ -5,7 +5,6 @@ use endue_core::{Code, Millis};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 
 use super::connector::AccountConnector;
 use super::handover::Handover;
@@ -17,7 +16,7 @@ use crate::platform::storage::Watched;
 use crate::platform::storage::records::{self, Change};
 use crate::platform::tasks::sleep;
 use crate::platform::text;
-use crate::platform::{locks, time};
+use crate::platform::{locks, short_hash, time};
 use crate::state::host::host;
 
 const POLICY: Policy = Policy {
@@ -62,8 +61,7 @@ impl Thread {
 
     /// The one thread of a recipient that has no conversations.
     pub fn to(threads: Threads, recipient: Recipient) -> Self {
-        let digest = Sha256::digest(serde_json::to_string(&recipient).unwrap_or_default());
-        let id: String = digest.iter().take(12).map(|byte| format!("{byte:02x}")).collect();
+        let id = short_hash(&serde_json::to_string(&recipient).unwrap_or_default());
         let thread = Self::new(threads, &id, recipient);
         spawn_local(thread.clone().forget_old_posts());
         thread
@@ -82,6 +80,11 @@ impl Thread {
         self.threads.credentials.can(self.recipient().spec().access)
     }
 
+    /// Whose a message is if it is written now.
+    pub fn sender(&self) -> Option<String> {
+        self.threads.credentials.sender(self.recipient().spec().access)
+    }
+
     pub fn turns(&self) -> WatchedTurns {
         let (stored, id) =
             (Watched::<StoredTurn>::new(self.address().turns_prefix()), self.address().id.clone());
@@ -93,6 +96,7 @@ impl Thread {
 
     /// Queues a message, or retries it if it has been given back. With a `peer`, the history lists the thread.
     pub fn send(&self, message: Message, peer: Option<Peer>) {
+        let message = Message { sender: untrack(|| self.sender()), ..message };
         let conversation = peer.map(|peer| Conversation {
             peer,
             title: text::shortened(message.text.lines().next().unwrap_or_default(), TITLE_CHARACTERS),
@@ -161,7 +165,8 @@ impl Thread {
     ) {
         let Some(attempt) = AttemptV1::at(place) else { return };
         let (text, extras) = read(&attempt.content);
-        let (store, message) = (self.store.clone(), Message { id: attempt.id.clone(), text, extras });
+        let (store, message) =
+            (self.store.clone(), Message { id: attempt.id.clone(), text, extras, sender: self.sender() });
         if draft.text.read_untracked().trim() == message.text {
             draft.clear();
         }

@@ -38,10 +38,10 @@ impl History {
         self.iter().rfind(|turn| turn.message.id == id)
     }
 
-    /// The session in which the next turn will be sent, or `None` if that begins one.
-    pub fn session(&self) -> Option<&str> {
-        let is_forgotten = |id| self.iter().any(|turn| turn.forgotten_session.as_deref() == Some(id));
-        self.last_session().filter(|id| !is_forgotten(*id))
+    /// The session in which `sender`'s next turn will be sent, or `None` if that begins one.
+    pub fn session(&self, sender: Option<&str>) -> Option<&str> {
+        let own = || self.iter().filter(|turn| turn.message.sender.as_deref() == sender);
+        self.last_session().filter(|id| !own().any(|turn| turn.forgotten_session.as_deref() == Some(id)))
     }
 
     /// Whether `turn` is in doubt, and there is still somewhere to look for its answer.
@@ -82,9 +82,15 @@ impl History {
         }
     }
 
+    /// Whether an answer that is taken for this turn's could be a late one to another question.
+    pub(super) fn has_rival(&self, turn: &Turn) -> bool {
+        let earlier = self.sent_in_session_of(turn).skip(1);
+        let mut unanswered = earlier.take_while(|other| other.search() == Some(Search::SessionUnchanged));
+        unanswered.any(|other| other.message.text != turn.message.text)
+    }
+
     /// The turns that may have run in the same session as `turn`, latest first.
     fn sent_in_session_of(&self, turn: &Turn) -> impl Iterator<Item = &Turn> {
-        let has_left = |other: &Turn| !other.is_queued() && !other.is_given_back();
-        self.iter().rev().filter(move |other| other.session == turn.session && has_left(other))
+        self.iter().rev().filter(move |other| other.session == turn.session && other.may_have_run())
     }
 }

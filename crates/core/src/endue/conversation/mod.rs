@@ -65,6 +65,12 @@ pub trait Connector: 'static {
     /// The connection. The error has [`Code::Closed`] if the person has signed out.
     async fn endue(&self) -> Result<Endue<Self::Host>>;
 
+    /// Tells this credential from another that the same conversations may be run with. It is stored, so it
+    /// must be no secret.
+    fn sender(&self) -> Option<String> {
+        None
+    }
+
     /// Waits for room for one more request that Endue may hold open for 50 s.
     async fn slot(&self) -> Box<dyn Any>;
 
@@ -127,12 +133,15 @@ impl<S: Store, C: Connector> Conversation<S, C> {
 
     /// Queues a turn again under its id, if that [cannot run it twice](Turn::can_retry).
     pub async fn retry(&self, id: &str) -> Result<bool> {
+        let sender = self.0.connector.sender();
         let retry = |history: &History| {
-            let turn = history.find(id).filter(|turn| turn.can_retry(&self.0.recipient))?;
+            let turn =
+                history.find(id).filter(|turn| turn.can_retry(&self.0.recipient, sender.as_deref()))?;
+            let message = Message { sender: sender.clone(), ..turn.message.clone() };
             Some(Turn {
-                forgotten_session: turn.forgotten_session.clone(),
+                forgotten_session: turn.forgotten_session.clone().filter(|_| turn.message.sender == sender),
                 has_lost_attempt: matches!(turn.state, State::InDoubt(_)),
-                ..Turn::queued(turn.message.clone(), history.next_number(), self.now())
+                ..Turn::queued(message, history.next_number(), self.now())
             })
         };
         self.0.store.change(&retry).await

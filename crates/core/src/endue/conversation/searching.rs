@@ -140,7 +140,10 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         let latest = match endue.call_spec(GetSession::SPEC, arguments, &options).await {
             Ok(latest) => latest,
             Err(error) if sounds_like_not_found::<JsonOf<C>>(&error) => {
-                self.update(turn, &|turn| turn.forgotten_session = Some(session.clone())).await?;
+                // Under another credential, the session may only be out of sight.
+                if turn.message.sender == self.0.connector.sender() {
+                    self.update(turn, &|turn| turn.forgotten_session = Some(session.clone())).await?;
+                }
                 return Ok(Finding::Nothing);
             }
             Err(error) => {
@@ -156,7 +159,9 @@ impl<S: Store, C: Connector> Conversation<S, C> {
             {
                 Finding::SessionUnchanged
             }
-            _ => {
+            (_, sign) => {
+                let has_rival = matches!(sign, Sign::OtherThan(_)) && history.has_rival(turn);
+                self.update(turn, &|turn| turn.may_answer_earlier = has_rival).await?;
                 self.record_result(&endue, turn, &latest).await?;
                 turn.write_id.iter().for_each(|id| endue.client().host().release(id));
                 Finding::Found

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::{Connector, Conversation, State, Store, Turn};
+use super::{Cause, Connector, Conversation, State, Store, Turn};
 use crate::host::random_id;
 use crate::mcp::Journal;
 use crate::{CallOptions, Host, LocalFuture, Result, error};
@@ -23,8 +23,13 @@ impl<S: Store, C: Connector> Conversation<S, C> {
             Ok(endue) => endue,
             Err(error) => return self.record_refusal(turn, error).await,
         };
-        let session = history.session().map(str::to_owned);
-        let is_fresh_start = session.is_none() && history.last_session().is_some();
+        let sender = self.0.connector.sender();
+        if turn.message.sender != sender {
+            let reason = "It was written under another key or identity than the one that is now in use.";
+            return self.update(turn, &|turn| turn.give_back(Cause::SignedOut, reason)).await.map(drop);
+        }
+        let session = history.session(sender.as_deref()).map(str::to_owned);
+        let is_fresh_start = session.is_none() && history.iter().any(Turn::may_have_run);
         let turn = Turn { session, is_fresh_start, ..turn.clone() };
         let arguments = self.0.recipient.arguments(&turn.message, turn.session.as_deref());
         let departure = Rc::new(Departure {

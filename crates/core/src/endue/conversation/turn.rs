@@ -15,6 +15,10 @@ pub struct Message {
     pub id: String,
     /// What was typed.
     pub text: String,
+    /// Whose it is, as [`Connector::sender`](super::Connector::sender) said when it was written. It is
+    /// sent with no other credential.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sender: Option<String>,
     /// More arguments for the tool, such as the `title` of a piece of work.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub extras: Map<String, Value>,
@@ -33,10 +37,14 @@ pub struct Turn {
     pub state: State,
     /// The session in which it left, or that its reply named. A Live agent's context counts as one.
     pub session: Option<String>,
-    /// A session that Endue turned out to have forgotten. No later turn is sent in it.
+    /// A session that Endue turned out not to know for this sender, who sends no later turn in it.
     pub forgotten_session: Option<String>,
-    /// Whether it began a new session because the one before was forgotten.
+    /// Whether it began a new session although earlier turns may have run.
     pub is_fresh_start: bool,
+    /// Whether its answer was found in the session while an earlier turn with another text was in doubt. If that
+    /// one reached Endue very late, the answer is to that one.
+    #[serde(default)]
+    pub may_answer_earlier: bool,
     /// The id under which a relay may hold its reply.
     pub write_id: Option<String>,
     /// Whether an earlier request with its idempotency key may have run. No refusal can then tell that
@@ -100,7 +108,7 @@ pub enum Cause {
     Outage,
     /// Endue has forgotten the session. A retry begins a new one.
     SessionEnded,
-    /// The person signed out first.
+    /// The person signed out first, or now has another credential.
     SignedOut,
     /// Nobody ran the conversation for [`Policy::stale_after`](super::Policy::stale_after).
     Stale,
@@ -145,6 +153,7 @@ impl Turn {
             session: None,
             forgotten_session: None,
             is_fresh_start: false,
+            may_answer_earlier: false,
             write_id: None,
             has_lost_attempt: false,
         }
@@ -167,15 +176,20 @@ impl Turn {
         self.is_open() || self.is_blocked()
     }
 
-    /// Whether sending it again under its id cannot make it run twice.
-    pub fn can_retry(&self, recipient: &Recipient) -> bool {
-        let is_keyed = recipient.spec().idempotency_key.is_some();
+    /// Whether `sender` can send it again under its id without making it run twice.
+    pub fn can_retry(&self, recipient: &Recipient, sender: Option<&str>) -> bool {
+        // An idempotency key may hold for one sender only.
+        let is_keyed = recipient.spec().idempotency_key.is_some() && self.message.sender.as_deref() == sender;
         self.is_given_back() || (is_keyed && self.search().is_some())
     }
 
     /// Whether it ended without having run.
     pub fn is_given_back(&self) -> bool {
         matches!(self.state, State::NotSent { .. })
+    }
+
+    pub(super) fn may_have_run(&self) -> bool {
+        !self.is_queued() && !self.is_given_back()
     }
 
     pub(super) fn is_blocked(&self) -> bool {

@@ -25,11 +25,17 @@ pub fn turn(account: Account, delivery: Delivery, peer: Signal<Peer>, turn: Memo
             turn.read().as_ref().is_some_and(|turn| turn.is_fresh_start && !turn.is_given_back());
         is_fresh_start.then(|| ui::aside("From here on, the agent does not remember the messages above."))
     };
+    let caveat = move || {
+        let has_caveat = turn.read().as_ref().is_some_and(|turn| turn.may_answer_earlier);
+        let caveat = "This answer was found after its reply was lost. It could also be a late answer to the \
+                      unanswered message above.";
+        has_caveat.then(|| ui::notice(Tone::Neutral, caveat, ()))
+    };
     view! {
         <div class="turn">
             {ui::reactive(fresh_start)} <p class="question" dir="auto">
                 {ui::reactive(question)}
-            </p> <div class="answer">{ui::reactive(outcome)}</div>
+            </p> <div class="answer">{ui::reactive(caveat)}{ui::reactive(outcome)}</div>
         </div>
     }
     .into_any()
