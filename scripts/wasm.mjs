@@ -87,28 +87,5 @@ function bind(input, folder) {
   const wasm = join(folder, "index_bg.wasm");
   const passes = ["-Oz", ...(basename(folder) === MOST_DOWNLOADED ? REBUILD_CONTROL_FLOW : [])];
   run("wasm-opt", [wasm, ...passes, "--strip-debug", "--strip-target-features", "-o", wasm]);
-  numberImports([wasm, join(folder, "index.js")]);
   writeFileSync(stamp, digest);
-}
-
-/**
- * wasm-bindgen ends the name of each import with a hash, which does not compress. A number of the same width does.
- * @param {string[]} files A module and its glue.
- */
-function numberImports(files) {
-  /** @type {Map<string, string[]>} */
-  const hashesOf = new Map();
-  /** @param {string} _ @param {string} stem @param {string} hash */
-  function rename(_, stem, hash) {
-    const hashes = hashesOf.get(stem) ?? [];
-    if (!hashes.includes(hash)) hashesOf.set(stem, [...hashes, hash]);
-    return stem + String(hashesOf.get(stem)?.indexOf(hash)).padStart(hash.length, "0");
-  }
-  for (const file of files) {
-    writeFileSync(
-      file,
-      readFileSync(file, "latin1").replace(/(__wbg_\w+?_)([0-9a-f]{16})/g, rename),
-      "latin1",
-    );
-  }
 }

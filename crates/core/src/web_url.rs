@@ -38,7 +38,7 @@ impl WebUrl {
 
     /// `https://`, `authority` and `path`, which the caller has checked.
     pub(crate) fn https(authority: &str, path: &str) -> Self {
-        Self(["https://", authority, path].concat())
+        Self(format!("https://{authority}{path}"))
     }
 
     fn checked(normal: String) -> Option<Self> {
@@ -50,7 +50,7 @@ impl WebUrl {
     #[must_use]
     pub fn with_path(&self, path: &str) -> Self {
         let slash = if path.starts_with('/') { "" } else { "/" };
-        Self([self.origin(), slash, path].concat())
+        Self(format!("{}{slash}{path}", self.origin()))
     }
 
     /// The scheme, host and port.

@@ -3,6 +3,7 @@
 /** @typedef {{ key: number, state: number, value: unknown, timer?: ReturnType<typeof setTimeout>, abandon?: () => void }} Ticket */
 /** @typedef {{ controller: AbortController, reader?: ReadableStreamDefaultReader<Uint8Array>, ended?: true }} Exchange */
 
+const WAITING = 0;
 const FULFILLED = 1;
 const REJECTED = 2;
 /** How long a body that should be ending may take, before its connection is closed instead. */
@@ -26,7 +27,7 @@ function settle(ticket, state, value) {
 /** @param {number} key @param {() => unknown} start */
 function watch(key, start) {
   /** @type {Ticket} */
-  const ticket = { key, state: 0, value: undefined };
+  const ticket = { key, state: WAITING, value: undefined };
   try {
     Promise.resolve(start()).then(
       (value) => settle(ticket, FULFILLED, value),
@@ -49,13 +50,13 @@ export function forget(ticket) {
   ticket.key = -1;
   if (ticket.timer !== undefined) clearTimeout(ticket.timer);
   // Later, since it runs listeners that may call back into Rust.
-  if (ticket.abandon && ticket.state === 0) void Promise.resolve().then(ticket.abandon);
+  if (ticket.abandon && ticket.state === WAITING) void Promise.resolve().then(ticket.abandon);
 }
 
 /** @param {number} key @param {number} ms */
 export function sleep(key, ms) {
   /** @type {Ticket} */
-  const ticket = { key, state: 0, value: undefined };
+  const ticket = { key, state: WAITING, value: undefined };
   ticket.timer = setTimeout(settle, Math.min(ms, 2 ** 31 - 1), ticket, FULFILLED);
   return ticket;
 }

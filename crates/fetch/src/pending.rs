@@ -12,6 +12,10 @@ use wasm_bindgen::prelude::*;
 
 use crate::io;
 
+/// A ticket's states, as `js/io.js` numbers them. The third is rejected.
+const WAITING: u8 = 0;
+const FULFILLED: u8 = 1;
+
 thread_local! {
     static WAKERS: RefCell<Slab<Option<Waker>>> = {
         io::on_settled(Closure::<dyn Fn(usize)>::new(wake).into_js_value());
@@ -43,12 +47,12 @@ impl Future for Pending {
 
     fn poll(self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
         match io::state_of(&self.ticket) {
-            0 => {
+            WAITING => {
                 let waker = context.waker().clone();
                 let _previous = WAKERS.with_borrow_mut(|wakers| wakers.get_mut(self.key)?.replace(waker));
                 Poll::Pending
             }
-            1 => Poll::Ready(Ok(io::value_of(&self.ticket))),
+            FULFILLED => Poll::Ready(Ok(io::value_of(&self.ticket))),
             _ => Poll::Ready(Err(io::value_of(&self.ticket))),
         }
     }

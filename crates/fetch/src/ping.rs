@@ -11,12 +11,15 @@ impl Fetch {
     pub(crate) fn ping_before(&self, write: &Request<JsJson>) -> Option<Request<JsJson>> {
         write.headers.field("mcp-protocol-version")?;
         let method = write.headers.field("mcp-method").map(|_| JsJson::string("ping"));
-        let body = [r#"{"jsonrpc":"2.0","method":"ping","id":""#, &random_id(self), r#""}"#].concat();
+        let body = JsJson::object()
+            .with_text("jsonrpc", "2.0")
+            .with_text("method", "ping")
+            .with_text("id", &random_id(self));
         Some(Request {
             method: "POST",
             url: write.url.clone(),
             headers: write.headers.members().with_some("mcp-method", method),
-            body: Some(JsJson::string(&body)),
+            body: body.stringify(),
             is_write: false,
             write_id: None,
         })

@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 
 use endue_core::host::{Request, Response};
 
-use endue_core::{Host, Json, Millis, Reach, Result, WebUrl, error};
+use endue_core::{Host, Millis, Reach, Result, WebUrl, error};
 
 use crate::host::is_write;
 use crate::{Fetch, FetchResponse, JsJson, io};
@@ -26,19 +26,23 @@ pub fn runtime_resends() -> bool {
 /// Which origins take a streamed body by one host's route, as far as that is known.
 #[derive(Default)]
 pub(crate) struct StreamSupport {
-    by_origin: RefCell<Option<JsJson>>,
+    by_origin: RefCell<Vec<(String, bool)>>,
     pinging_until: Cell<Millis>,
 }
 
 impl StreamSupport {
     fn of(&self, request: &Request<JsJson>) -> Option<bool> {
-        self.by_origin.borrow().as_ref()?.entry(&Json::string(request.url.origin()))?.to_bool()
+        let by_origin = self.by_origin.borrow();
+        by_origin
+            .iter()
+            .find(|(origin, _)| origin == request.url.origin())
+            .map(|(_, takes_streams)| *takes_streams)
     }
 
     fn record(&self, request: &Request<JsJson>, takes_streams: Option<bool>) {
-        let known = takes_streams.map_or_else(Json::null, Json::boolean);
-        let mut by_origin = self.by_origin.borrow_mut();
-        by_origin.get_or_insert_with(Json::object).insert(&Json::string(request.url.origin()), known);
+        let (origin, mut by_origin) = (request.url.origin(), self.by_origin.borrow_mut());
+        by_origin.retain(|(known, _)| known != origin);
+        by_origin.extend(takes_streams.map(|takes_streams| (origin.into(), takes_streams)));
     }
 }
 

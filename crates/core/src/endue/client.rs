@@ -109,7 +109,7 @@ impl<H: Host> Endue<H> {
 
         let quota = spec
             .quota_per
-            .map(|field| self.quota([field, &arguments.text(field).unwrap_or_default()].concat()));
+            .map(|field| self.quota(format!("{field}={}", arguments.text(field).unwrap_or_default())));
         let mut call = self.client.new_call("tools/call", spec.effect, options);
         call.quota = quota.as_deref();
         let outcome = self.client.call_tool(call, &name, &arguments).await;
@@ -137,8 +137,8 @@ impl<H: Host> Endue<H> {
             let mut error = error!(InvalidInput, "The input of {} is not valid", spec.name);
             for (index, issue) in issues.iter().enumerate() {
                 let subject = if issue.path.is_empty() { "it" } else { &issue.path };
-                error.message +=
-                    &[if index == 0 { ": " } else { "; " }, subject, " ", &issue.message].concat();
+                let separator = if index == 0 { ":" } else { ";" };
+                error.message += &format!("{separator} {subject} {}", issue.message);
             }
             error.message.push('.');
             error.issues = issues;

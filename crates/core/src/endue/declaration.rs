@@ -59,7 +59,7 @@ pub struct Field {
 impl Field {
     /// The argument's JSON Schema.
     pub fn schema<J: Json>(&self) -> J {
-        J::string(&["{\"type\":\"", self.kind, "\"", self.constraints, "}"].concat())
+        J::string(&format!(r#"{{"type":"{}"{}}}"#, self.kind, self.constraints))
             .parse()
             .unwrap_or_else(J::object)
     }

@@ -140,7 +140,7 @@ impl<H: Host> Client<H> {
                 request.headers.set("x-api-key", Json::string(token));
             }
             (Some(token), _) => {
-                request.headers.set("authorization", Json::string(&["Bearer ", token].concat()))
+                request.headers.set("authorization", Json::string(&format!("Bearer {token}")))
             }
         }
         let host = &self.shared.host;

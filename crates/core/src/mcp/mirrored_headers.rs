@@ -24,7 +24,7 @@ pub(super) fn parameter_headers<J: Json>(plan: &J, arguments: &J) -> Vec<(String
     let header = |name: J| {
         let value = plan.entry(&name)?.items().try_fold(arguments.clone(), |value, key| value.entry(&key))?;
         let name = name.to_text().filter(|name| is_header_name(name) && value.kind() != Kind::Null)?;
-        Some((["mcp-param-", &name].concat(), encode::<J>(&value.to_plain_text())))
+        Some((format!("mcp-param-{name}"), encode::<J>(&value.to_plain_text())))
     };
     plan.keys().items().filter_map(header).collect()
 }
@@ -78,6 +78,6 @@ fn encode<J: Json>(value: &str) -> String {
     if is_header_value(value) && value.trim_ascii() == value && !looks_encoded {
         value.into()
     } else {
-        ["=?base64?", &J::Bytes::copy_of(value.as_bytes()).to_base64(), "?="].concat()
+        format!("=?base64?{}?=", J::Bytes::copy_of(value.as_bytes()).to_base64())
     }
 }

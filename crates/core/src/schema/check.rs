@@ -16,10 +16,11 @@ impl<J: Json> Schema<J> {
             on_mismatch: OnMismatch::Report,
             steps: 0,
             depth: 0,
+            is_too_deep: false,
             patterns: Patterns::new(self.author),
         };
         walk.node(0, value, &Path::Root, &mut Evaluated::default());
-        if walk.steps > MAX_STEPS {
+        if walk.has_given_up() {
             return vec![Issue {
                 path: String::new(),
                 message: "is too deep or too complex to check".into(),
@@ -72,13 +73,19 @@ struct Walk<'a, J> {
     on_mismatch: OnMismatch,
     steps: u32,
     depth: usize,
+    is_too_deep: bool,
     patterns: Patterns,
 }
 
 impl<'a, J: Json> Walk<'a, J> {
+    fn has_given_up(&self) -> bool {
+        self.is_too_deep || self.steps > MAX_STEPS
+    }
+
     fn node(&mut self, node: usize, value: &J, path: &Path<J>, outer: &mut Evaluated<'a, J>) -> bool {
-        self.steps = if self.depth > MAX_DEPTH { u32::MAX } else { self.steps.saturating_add(1) };
-        if self.steps > MAX_STEPS || self.issues.len() >= MAX_ISSUES {
+        self.steps = self.steps.saturating_add(1);
+        self.is_too_deep |= self.depth > MAX_DEPTH;
+        if self.has_given_up() || self.issues.len() >= MAX_ISSUES {
             return false;
         }
         self.depth += 1;
@@ -184,7 +191,7 @@ impl<'a, J: Json> Walk<'a, J> {
             let key = J::number(hash.into());
             let mut alike = by_hash.entry(&key).unwrap_or_else(J::array);
             self.steps = self.steps.saturating_add(alike.count() as u32);
-            let is_new = self.steps <= MAX_STEPS && !alike.items().any(|other| equal(&other, &item, 0));
+            let is_new = !self.has_given_up() && !alike.items().any(|other| equal(&other, &item, 0));
             alike.push(item);
             by_hash.insert(&key, alike);
             is_new
