@@ -8,6 +8,7 @@ export type State =
   // It is in this browser, and goes by itself.
   | "waiting"
   | "offline"
+  | "retry_offline"
   | "sending"
   | "unconfirmed"
   // The gateway has it.
@@ -39,6 +40,8 @@ export interface Entry {
   answer?: AnswerNode[];
   /** The agent answered without the messages before this one. */
   isNewSession: boolean;
+  /** The answer could also be a late one to an earlier, unanswered message. */
+  mayAnswerEarlier: boolean;
   /** It had no answer when the visitor started a new chat. */
   isFromEarlierChat: boolean;
   actions: Action[];
@@ -59,13 +62,13 @@ function stateOfTurn({ status, done, reason, answer_nodes }: Turn): State {
 }
 
 function stateOfMessage(
-  { state, leftAt, isCancelled }: Message,
+  { state, leftAt, isRetry, isCancelled }: Message,
   isBehind: boolean,
   isCutOff: boolean,
 ): State {
   if (isCancelled) return "cancelled";
   if (state !== "pending") return state === "accepted" ? "checking" : state;
-  if (leftAt === undefined && isCutOff) return "offline";
+  if (leftAt === undefined && isCutOff) return isRetry ? "retry_offline" : "offline";
   if (isCutOff) return "unconfirmed";
   return isBehind ? "waiting" : "sending";
 }
@@ -103,6 +106,7 @@ export function entriesOf(conversation: Conversation, isFromEarlierChat: boolean
     refusal: messageOf(id)?.refusal,
     answer: turn?.answer_nodes ?? undefined,
     isNewSession: !!turn?.new_session,
+    mayAnswerEarlier: !!turn?.may_answer_earlier,
     isFromEarlierChat,
     actions: ids.has(askedAgainId(id)) ? [] : actionsFor(state, messageOf(id), !!turn, isFromEarlierChat),
   });

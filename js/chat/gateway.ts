@@ -9,6 +9,7 @@ export interface Turn {
   done: boolean;
   reason?: "outage" | null;
   new_session?: boolean;
+  may_answer_earlier?: boolean;
   answer_nodes?: AnswerNode[] | null;
 }
 

@@ -27,7 +27,7 @@ function answerNode(node: AnswerNode): Node | string {
 }
 
 /** These are news of the visitor's own message, and go under it. The rest go where the answer will be. */
-const DELIVERY = new Set(["waiting", "offline", "sending", "unconfirmed", "held"]);
+const DELIVERY = new Set(["waiting", "offline", "retry_offline", "sending", "unconfirmed", "held"]);
 const UNDELIVERED = new Set(["refused", "given_back", "cancelled", "missing"]);
 const UNDER_WAY = new Set(["checking", "queued", "running", "interrupted", "awaiting_approval"]);
 
@@ -55,6 +55,7 @@ export function outcome(entry: Entry, act: (action: Action) => void): HTMLElemen
       create("span", { class: "hidden" }, "Assistant: "),
     );
     if (entry.isNewSession) element.append(note(NOTICES.newSession));
+    if (entry.mayAnswerEarlier) element.append(note(NOTICES.mayAnswerEarlier));
     for (const node of entry.answer ?? []) element.append(answerNode(node));
     if (words) element.append(note(words, UNDER_WAY.has(state) ? "waiting" : ""));
   }

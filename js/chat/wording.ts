@@ -4,6 +4,7 @@ import type { Action, State } from "./entries.ts";
 export const STATES: Record<State, string> = {
   waiting: "Waiting for the answer above…",
   offline: "Not sent yet. It will go when the connection is back.",
+  retry_offline: "This will be sent again when the connection is back.",
   sending: "Sending…",
   unconfirmed: "This may have arrived. Still checking…",
   checking: "Looking for the answer…",
@@ -34,6 +35,7 @@ export const NOTICES = {
   notSent: "Not sent.",
   earlierChat: "From an earlier chat",
   newSession: "The assistant does not remember the messages before this one.",
+  mayAnswerEarlier: "This could also be a late answer to the unanswered message above.",
   notCancelled: "That message could not be cancelled.",
   cutOff: "The chat cannot be reached. Check your connection.",
   unsaved: "This browser cannot save the chat, so it ends when you close the page.",

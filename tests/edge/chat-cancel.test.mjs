@@ -125,7 +125,8 @@ for (const [state, prepare] of Object.entries({
   });
 }
 
-test("a message that may have left has no Cancel, even when a Retry has queued it again", async (t) => {
+/** Opens a tab three days after a message whose delivery was never confirmed. */
+async function openWithForgottenMessage(t) {
   const first = await openCarefulChat(t);
   await first.page.route(CONVERSATION, (route) => route.abort());
   await first.ask("Long ago");
@@ -136,11 +137,23 @@ test("a message that may have left has no Cancel, even when a Retry has queued i
   await first.context.clock.setSystemTime(Date.now() + 3 * 86_400_000);
   const later = await first.newTab();
   await later.shows("no record of this message");
+  return { context: first.context, later };
+}
+
+test("a message that may have left has no Cancel, even when a Retry has queued it again", async (t) => {
+  const { later } = await openWithForgottenMessage(t);
   await later.ask("Ship it");
   await later.shows("Waiting for a person");
   await later.press("Retry");
   await later.shows("Waiting for the answer above");
   assert.equal(await later.button("Cancel").count(), 0);
+});
+
+test("offline, the Retry of a message that may have left is not called unsent", async (t) => {
+  const { context, later } = await openWithForgottenMessage(t);
+  await context.setOffline(true);
+  await later.press("Retry");
+  await later.shows("will be sent again when the connection is back");
 });
 
 test("with all storage blocked, no other tab has the message, so it can be cancelled", async (t) => {

@@ -74,6 +74,22 @@ test("an answer that turns up after its turn was given up as unknown is shown, w
   assert.deepEqual([await runs(), sent, await button("Ask again").count()], [["One", "Late"], ["Late"], 0]);
 });
 
+test("an answer that could belong to either of two lost messages says so", async (t) => {
+  const { worker, ask, shows, showsInTime, rows } = await openWithOutages(t);
+  await ask("One");
+  await shows("turn 1");
+  await worker.sandbox.inject({ tool: "invoke_agent", status: 504 });
+  await ask("Two");
+  await showsInTime("may have received this");
+  await worker.sandbox.inject({ tool: "invoke_agent", status: 504, afterRun: true });
+  await ask("Three");
+  await showsInTime("turn 2");
+  assert.deepEqual(
+    (await rows()).map(({ outcome }) => outcome.includes("could also be a late answer")),
+    [false, false, true],
+  );
+});
+
 test("an answer given without the earlier messages says so", async (t) => {
   const { worker, ask, shows, rows, inspect } = await openChat(t);
   const result = { session_id: "ses_forgotten", status: "completed", output_text: "Hello" };
