@@ -92,7 +92,7 @@ export class Client<Tools extends Mcp.Catalog<Tools> = Mcp.AnyTools> extends Con
     return this.#wasm.run((it, task) => it.complete(task, request, options), options);
   }
 
-  /** Sends any other request and gives its `result`. It counts as a write, so it is never repeated. */
+  /** Sends any other request and gives its `result`. It counts as a write, so it is not repeated if it may have run. */
   request(method: string, params?: object, options?: CallOptions): Promise<Mcp.Open> {
     return this.#wasm.run((it, task) => it.request(task, method, params, options), options);
   }

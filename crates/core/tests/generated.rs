@@ -91,7 +91,7 @@ fn typescript_types() {
 fn table_of_tools() {
     let mut text = format!("# Endue's tools\n\n<!-- {NOTICE} -->\n\n");
     text += "The credential is the one that Endue's document asks for. The client sends a call whatever its credential, \
-             and names the right one if Endue refuses. Endue documents OAuth and DID sign-in as not yet enabled.\n\n\
+             and names the right one if Endue refuses.\n\n\
              | Tool | Credential | Sent again after a fault | Arguments | Does |\n| --- | --- | --- | --- | --- |\n";
     for ToolDocs { spec, text: does, .. } in tools::DOCS {
         let credential = match spec.access {
