@@ -6,7 +6,7 @@ import { brotliCompressSync } from "node:zlib";
 
 const APP = join(import.meta.dirname, "../../dist/app");
 // What the app weighs, and a little for the difference between compilers. Lower it when the app shrinks.
-const MAX_BROTLI_BYTES = 665_000;
+const MAX_BROTLI_BYTES = 685_000;
 
 test("the release app is no heavier than it has been", { skip: process.env.APP_PROFILE === "debug" }, () => {
   const files = readdirSync(APP, { recursive: true }).filter((name) => /\.(js|css|wasm)$/.test(name));

@@ -52,6 +52,7 @@ async function converse(page) {
 test("data stored in format 1 opens, and exports in format 1", async (t) => {
   const { page, sandbox } = await openApp(t, { prepare: seeded(fixture("storage-1")), at: CONVERSATION });
   await see(page, "An old answer.");
+  await page.getByText("Details", { exact: true }).click();
   await see(page, "The connection dropped.");
   assert.equal(await field(page, "Message").inputValue(), "An old draft");
   await button(page, "Export").click();
