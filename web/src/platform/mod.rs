@@ -22,16 +22,16 @@ use wasm_bindgen::{JsCast, JsValue};
 /// A JSON document that stays on JavaScript's side.
 pub type Json = endue_fetch::JsJson;
 
-/// A Rust value as a plain JavaScript one. A [`Json`] inside it is passed on as it is, if it is in a [`Kept`].
+/// A Rust value as a plain JavaScript one. A [`Json`] inside it is passed on as it is, if it is in a [`Uncopied`].
 pub fn to_json(value: &impl Serialize) -> Json {
     endue_fetch::JsJson(value.serialize(&Serializer::json_compatible()).unwrap_or(JsValue::NULL))
 }
 
 /// A document that [`to_json`] does not copy, so that it keeps the order of its keys and every digit.
 #[derive(Serialize)]
-pub struct Kept(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
+pub struct Uncopied(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
 
-impl From<Json> for Kept {
+impl From<Json> for Uncopied {
     fn from(document: Json) -> Self {
         Self(document.0)
     }

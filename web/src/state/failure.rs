@@ -1,4 +1,4 @@
-//! Which step of connecting failed, and what would cure it.
+//! Which step of connecting failed, and what to do about it.
 
 use endue_core::{Code, Error};
 
@@ -49,7 +49,7 @@ impl Step {
         }
     }
 
-    pub fn cure(self) -> &'static str {
+    pub fn advice(self) -> &'static str {
         match self {
             Self::Settings => "Edit the connection.",
             Self::Reaching => "Check the address, and that the server is running.",

@@ -150,9 +150,9 @@ impl<J> Journal for SendTracker<J> {
         })
     }
 
-    fn turned_away(&self) -> LocalFuture<'_, Result<()>> {
+    fn refused(&self) -> LocalFuture<'_, Result<()>> {
         self.has_left.set(false);
-        self.options.journal.as_ref().map_or(Box::pin(async { Ok(()) }), |journal| journal.turned_away())
+        self.options.journal.as_ref().map_or(Box::pin(async { Ok(()) }), |journal| journal.refused())
     }
 }
 

@@ -16,7 +16,7 @@ pub trait Journal {
     fn sending(&self) -> LocalFuture<'_, Result<Option<String>>>;
 
     /// The server did not act on that request, and the call is about to wait before its next one.
-    fn turned_away(&self) -> LocalFuture<'_, Result<()>> {
+    fn refused(&self) -> LocalFuture<'_, Result<()>> {
         Box::pin(async { Ok(()) })
     }
 }

@@ -43,7 +43,7 @@ impl<H: Host> Client<H> {
                 return Ok(());
             }
             if let Some(journal) = call.journal.filter(|_| matches!(status, 401 | 429)) {
-                journal.turned_away().await.map_err(|error| error.with_reach(Reach::Refused))?;
+                journal.refused().await.map_err(|error| error.with_reach(Reach::Refused))?;
             }
             let challenge = response.header("www-authenticate");
             let limit_wait = (status == 429).then(|| self.limit_wait(call, &response, so_far.rate_limits));

@@ -1,6 +1,6 @@
 //! What the app keeps in the browser. `docs/app.md` lists the keys and their formats.
 //!
-//! A write that fails is kept in memory, so the tab goes on working, and [`trouble`] says what happened.
+//! A write that fails is kept in memory, so the tab goes on working, and [`first_failure`] says what happened.
 
 mod database;
 pub mod drafts;

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use serde::Serialize;
 use std::sync::Arc;
 
-use crate::platform::{Kept, to_json};
+use crate::platform::{Uncopied, to_json};
 use crate::state::calls::Section;
 use crate::state::connections::Server;
 use crate::ui::schema_form::{Completer, Document};
@@ -37,7 +37,7 @@ struct Argument {
 #[derive(Serialize)]
 struct Context {
     #[serde(skip_serializing_if = "Option::is_none")]
-    arguments: Option<Kept>,
+    arguments: Option<Uncopied>,
 }
 
 pub fn completer(server: Server, section: Section, key: &str, document: Document) -> Option<Completer> {
@@ -48,7 +48,7 @@ pub fn completer(server: Server, section: Section, key: &str, document: Document
         Section::Resources => Reference::Resource { uri: key.into() },
     };
     Some(Arc::new(move |name, value| {
-        let context = Context { arguments: document.value.get_untracked().map(Kept::from) };
+        let context = Context { arguments: document.value.get_untracked().map(Uncopied::from) };
         let params = to_json(&Params { reference: &reference, argument: Argument { name, value }, context });
         // Suggestions are a courtesy. A failure shows under Traffic.
         let values = async move {

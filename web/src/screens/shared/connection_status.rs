@@ -22,7 +22,7 @@ pub fn connection_badge(server: Server) -> AnyView {
     })
 }
 
-/// The step that failed, what the server said, and the cure with its buttons.
+/// The step that failed, what the server said, and the advice with its buttons.
 pub fn failure_notice(server: Server, Failure { step, message }: Failure) -> AnyView {
     let uses_oauth = server.connection().is_some_and(|connection| connection.oauth.is_some());
     let sign_in = uses_oauth.then(|| ui::button("key", "Sign in", move || server.sign_in()));
@@ -35,7 +35,7 @@ pub fn failure_notice(server: Server, Failure { step, message }: Failure) -> Any
     let details = view! {
         <p class="small">{message}</p>
         <p>
-            <strong>{step.cure()}</strong>
+            <strong>{step.advice()}</strong>
         </p>
         <div class="row wrap">{sign_in}{again}{ui::link_button(settings, "settings", "Settings")}</div>
     };

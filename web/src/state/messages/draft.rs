@@ -41,7 +41,7 @@ impl MessageDraft {
     /// Empties the box as soon as one of `turns` is this message, whichever tab sent it.
     pub fn clear_once_in(self, turns: WatchedTurns) -> Self {
         effect(move || {
-            if turns.history.read().find(&self.id.read()).is_some_and(|turn| !turn.is_given_back()) {
+            if turns.history.read().find(&self.id.read()).is_some_and(|turn| !turn.is_not_sent()) {
                 self.clear();
             }
         });

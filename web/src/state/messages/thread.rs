@@ -94,7 +94,7 @@ impl Thread {
         WatchedTurns { history, loaded: stored.loaded }
     }
 
-    /// Queues a message, or retries it if it has been given back. With a `peer`, the history lists the thread.
+    /// Queues a message, or retries it if it was not sent. With a `peer`, the history lists the thread.
     pub fn send(&self, message: Message, peer: Option<Peer>) {
         let message = Message { sender: untrack(|| self.sender()), ..message };
         let conversation = peer.map(|peer| Conversation {

@@ -8,8 +8,8 @@ use super::{Answer, Doubt, Recipient, Search, State, Turn};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct History(Vec<Turn>);
 
-/// How a lost answer can be told among what its session shows.
-pub(super) enum Sign<'a> {
+/// How to recognise a lost answer in what its session shows.
+pub(super) enum AnswerMatch<'a> {
     /// The run is known to have begun, so the session's latest turn is this one.
     Latest,
     /// Whatever differs from this answer, which the session showed when the turn left.
@@ -46,7 +46,7 @@ impl History {
 
     /// Whether `turn` is in doubt, and there is still somewhere to look for its answer.
     pub fn can_look_for(&self, turn: &Turn, recipient: &Recipient) -> bool {
-        turn.search().is_some() && (turn.write_id.is_some() || self.sign_of(turn, recipient).is_some())
+        turn.search().is_some() && (turn.write_id.is_some() || self.answer_match(turn, recipient).is_some())
     }
 
     /// The latest session that a turn was in, forgotten or not.
@@ -65,7 +65,7 @@ impl History {
     }
 
     /// `None` if the session cannot be read, or what it shows could belong to another turn.
-    pub(super) fn sign_of(&self, turn: &Turn, recipient: &Recipient) -> Option<Sign<'_>> {
+    pub(super) fn answer_match(&self, turn: &Turn, recipient: &Recipient) -> Option<AnswerMatch<'_>> {
         let is_readable = matches!(recipient, Recipient::Agent { .. })
             && turn.session.is_some()
             && turn.forgotten_session != turn.session;
@@ -73,17 +73,17 @@ impl History {
             return None;
         }
         if matches!(turn.state, State::InDoubt(Doubt { has_begun: true, .. })) {
-            return Some(Sign::Latest);
+            return Some(AnswerMatch::Latest);
         }
         let mut earlier = self.sent_in_session_of(turn).skip(1);
         match &earlier.find(|turn| turn.search() != Some(Search::SessionUnchanged))?.state {
-            State::Ended(answer) if answer.status.is_some() => Some(Sign::OtherThan(answer)),
+            State::Ended(answer) if answer.status.is_some() => Some(AnswerMatch::OtherThan(answer)),
             _ => None,
         }
     }
 
     /// Whether an answer that is taken for this turn's could be a late one to another question.
-    pub(super) fn has_rival(&self, turn: &Turn) -> bool {
+    pub(super) fn may_answer_earlier(&self, turn: &Turn) -> bool {
         let earlier = self.sent_in_session_of(turn).skip(1);
         let mut unanswered = earlier.take_while(|other| other.search() == Some(Search::SessionUnchanged));
         unanswered.any(|other| other.message.text != turn.message.text)

@@ -81,9 +81,9 @@ pub trait Connector: 'static {
 /// What differs between a conversation that a person watches and one that is run for them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Policy {
-    /// How long a turn is held through an outage before it is given back.
+    /// How long a turn is held through an outage before it is marked as not sent.
     pub hold_for: Millis,
-    /// A turn that [`Conversation::run`] finds queued for longer than this is given back.
+    /// A turn that [`Conversation::run`] finds queued for longer than this is marked as not sent.
     pub stale_after: Option<Millis>,
     /// How long [`Conversation::run`] waits for one answer. The turn stays as it is for the next call.
     pub follow_for: Option<Millis>,
@@ -151,7 +151,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
     pub async fn take_back(&self, id: &str) -> Result<bool> {
         let take_back = |history: &History| {
             let mut turn = history.find(id).filter(|turn| turn.is_queued())?.clone();
-            turn.give_back(Cause::TakenBack, "It was taken out of the queue.");
+            turn.mark_not_sent(Cause::TakenBack, "It was taken out of the queue.");
             Some(turn)
         };
         self.0.store.change(&take_back).await
@@ -182,11 +182,11 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         let _lock = self.0.store.lock().await;
         if let Some(age) = self.0.policy.stale_after {
             let why = "It had waited in the queue for too long.";
-            self.give_back_queued(self.now().saturating_sub(age), Cause::Stale, why).await?;
+            self.mark_queued_not_sent(self.now().saturating_sub(age), Cause::Stale, why).await?;
         }
         let outcome = self.take_steps().await;
         if outcome.as_ref().is_err_and(|error| error.code == Code::Closed) {
-            self.give_back_queued(Millis::MAX, Cause::SignedOut, SIGNED_OUT).await?;
+            self.mark_queued_not_sent(Millis::MAX, Cause::SignedOut, SIGNED_OUT).await?;
         }
         outcome
     }
@@ -206,10 +206,10 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         }
     }
 
-    async fn give_back_queued(&self, asked_before: Millis, cause: Cause, why: &str) -> Result<()> {
+    async fn mark_queued_not_sent(&self, asked_before: Millis, cause: Cause, why: &str) -> Result<()> {
         let history = self.0.store.history().await?;
         for turn in history.iter().filter(|turn| turn.is_queued() && turn.asked_at < asked_before) {
-            self.update(turn, &|turn| turn.give_back(cause, why)).await?;
+            self.update(turn, &|turn| turn.mark_not_sent(cause, why)).await?;
         }
         Ok(())
     }
@@ -220,7 +220,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         let is_current = std::cell::Cell::new(false);
         let update = |history: &History| {
             let stored = history.find(&turn.message.id).filter(|stored| stored.number == turn.number)?;
-            let mut changed = Some(stored.clone()).filter(|_| !stored.is_given_back())?;
+            let mut changed = Some(stored.clone()).filter(|_| !stored.is_not_sent())?;
             is_current.set(true);
             change(&mut changed);
             (changed != *stored).then_some(changed)

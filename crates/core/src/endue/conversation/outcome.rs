@@ -41,7 +41,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         self.update(turn, &record).await.map(drop)
     }
 
-    /// Holds or gives back a turn whose call surely did not run.
+    /// Holds a turn whose call surely did not run, or marks it as not sent.
     pub(super) async fn record_refusal(&self, turn: &Turn, error: Error) -> Result<()> {
         let now = self.now();
         let since = if let State::Held { since } = turn.state { since } else { now };
@@ -55,13 +55,13 @@ impl<S: Store, C: Connector> Conversation<S, C> {
                     stored.forgotten_session = Some(session);
                     match self.0.policy.renews_session {
                         true => stored.state = State::Queued,
-                        false => stored.give_back(Cause::SessionEnded, &error.message),
+                        false => stored.mark_not_sent(Cause::SessionEnded, &error.message),
                     }
                 }
                 None if is_held => stored.state = State::Held { since },
-                None if error.is_outage() => stored.give_back(Cause::Outage, &error.message),
-                None if error.code == Code::Closed => stored.give_back(Cause::SignedOut, SIGNED_OUT),
-                None => stored.give_back(Cause::Refused, &error.message),
+                None if error.is_outage() => stored.mark_not_sent(Cause::Outage, &error.message),
+                None if error.code == Code::Closed => stored.mark_not_sent(Cause::SignedOut, SIGNED_OUT),
+                None => stored.mark_not_sent(Cause::Refused, &error.message),
             }
         };
         self.update(turn, &record).await?;

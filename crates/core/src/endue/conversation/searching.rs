@@ -1,6 +1,6 @@
 //! Looking for the answer to a turn in doubt: at the relay, and in its session. Nothing here sends it.
 
-use super::history::Sign;
+use super::history::AnswerMatch;
 use super::outage::QUICK_READ_TIMEOUT;
 use super::outcome::JsonOf;
 use super::{Connector, Conversation, History, Search, State, Store, Turn};
@@ -130,7 +130,8 @@ impl<S: Store, C: Connector> Conversation<S, C> {
     }
 
     async fn read_session(&self, history: &History, turn: &Turn) -> Result<Finding> {
-        let Some((sign, session)) = history.sign_of(turn, &self.0.recipient).zip(turn.session.as_ref())
+        let Some((answer_match, session)) =
+            history.answer_match(turn, &self.0.recipient).zip(turn.session.as_ref())
         else {
             return Ok(Finding::Nothing);
         };
@@ -152,16 +153,17 @@ impl<S: Store, C: Connector> Conversation<S, C> {
             }
         };
         // Answers are compared as they are stored, since one may have been cut or masked.
-        Ok(match (self.read_result(&endue, turn, &latest).0, sign) {
+        Ok(match (self.read_result(&endue, turn, &latest).0, answer_match) {
             (State::Ended(found), _) if found.status.is_none() => Finding::Nothing,
-            (State::Ended(found), Sign::OtherThan(earlier))
+            (State::Ended(found), AnswerMatch::OtherThan(earlier))
                 if (&found.status, &found.text) == (&earlier.status, &earlier.text) =>
             {
                 Finding::SessionUnchanged
             }
-            (_, sign) => {
-                let has_rival = matches!(sign, Sign::OtherThan(_)) && history.has_rival(turn);
-                self.update(turn, &|turn| turn.may_answer_earlier = has_rival).await?;
+            (_, answer_match) => {
+                let may_answer_earlier =
+                    matches!(answer_match, AnswerMatch::OtherThan(_)) && history.may_answer_earlier(turn);
+                self.update(turn, &|turn| turn.may_answer_earlier = may_answer_earlier).await?;
                 self.record_result(&endue, turn, &latest).await?;
                 turn.write_id.iter().for_each(|id| endue.client().host().release(id));
                 Finding::Found

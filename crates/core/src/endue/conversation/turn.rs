@@ -180,16 +180,16 @@ impl Turn {
     pub fn can_retry(&self, recipient: &Recipient, sender: Option<&str>) -> bool {
         // An idempotency key may hold for one sender only.
         let is_keyed = recipient.spec().idempotency_key.is_some() && self.message.sender.as_deref() == sender;
-        self.is_given_back() || (is_keyed && self.search().is_some())
+        self.is_not_sent() || (is_keyed && self.search().is_some())
     }
 
     /// Whether it ended without having run.
-    pub fn is_given_back(&self) -> bool {
+    pub fn is_not_sent(&self) -> bool {
         matches!(self.state, State::NotSent { .. })
     }
 
     pub(super) fn may_have_run(&self) -> bool {
-        !self.is_queued() && !self.is_given_back()
+        !self.is_queued() && !self.is_not_sent()
     }
 
     pub(super) fn is_blocked(&self) -> bool {
@@ -204,7 +204,7 @@ impl Turn {
     }
 
     /// Ends a turn whose latest request did not run.
-    pub(super) fn give_back(&mut self, cause: Cause, reason: &str) {
+    pub(super) fn mark_not_sent(&mut self, cause: Cause, reason: &str) {
         let reason = reason.into();
         self.write_id = None;
         self.state = match self.has_lost_attempt {

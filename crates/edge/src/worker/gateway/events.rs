@@ -52,7 +52,7 @@ async fn write_changes(
     }
 }
 
-/// The turn if it differs from what was shown, now or after the next news.
+/// The turn if it differs from what was shown, now or after the next change.
 async fn next_change(gateway: &Rc<GatewayState>, shown: &Record) -> Result<Option<Record>, JsValue> {
     let changed = || {
         let stored = gateway.turns.reload(shown)?.ok_or("The conversation has expired.")?;
@@ -62,6 +62,6 @@ async fn next_change(gateway: &Rc<GatewayState>, shown: &Record) -> Result<Optio
     if let Some(record) = changed()? {
         return Ok(Some(record));
     }
-    or(gateway.running.news(&shown.conversation), gateway.host.sleep(COMMENT_EVERY)).await;
+    or(gateway.running.next_change(&shown.conversation), gateway.host.sleep(COMMENT_EVERY)).await;
     changed()
 }

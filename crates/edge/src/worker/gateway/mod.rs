@@ -36,6 +36,8 @@ use refusal::Refusal;
 use settings::Settings;
 
 pub const CHAT_PATH: &str = "/endue-chat.js";
+/// The gateway's data is stored under this name, so it must never change.
+const OBJECT_NAME: &str = "desk";
 /// 128 bits in base64.
 const MIN_TOKEN_LENGTH: usize = 22;
 
@@ -151,7 +153,7 @@ impl Gateway {
     async fn send_to_object(&self, command: &Command) -> Reply {
         let request = RequestBuilder::new("https://gateway.invalid/").method(Method::POST).json(command);
         let request = request.map_err(JsError::from)?.into();
-        self.objects.object("desk").fetch(&request).await.or_else(|thrown| {
+        self.objects.object(OBJECT_NAME).fetch(&request).await.or_else(|thrown| {
             web_sys::console::error_1(&thrown);
             Refusal::new(503, "unavailable", "The gateway is restarting. Send the same request again.").into()
         })

@@ -101,7 +101,7 @@ impl GatewayState {
                 Some(earlier) if earlier.turn.message.text != question.input => {
                     Refusal::new(409, "id_taken", "This turn id was used for another question.").into()
                 }
-                Some(earlier) if !(question.retry && earlier.turn.is_given_back()) => {
+                Some(earlier) if !(question.retry && earlier.turn.is_not_sent()) => {
                     web::json(200, &earlier.view())
                 }
                 _ => match self.admit(&records, &turn, &question, address) {

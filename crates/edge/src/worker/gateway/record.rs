@@ -59,7 +59,7 @@ impl Record {
             "status": status,
             "reason": is_outage.then_some("outage"),
             "done": !self.turn.is_open(),
-            "new_session": self.turn.is_fresh_start && !self.turn.is_given_back(),
+            "new_session": self.turn.is_fresh_start && !self.turn.is_not_sent(),
             "may_answer_earlier": self.turn.may_answer_earlier,
             "answer": self.answer(),
             "answer_nodes": self.answer().map(markdown::nodes),

@@ -118,7 +118,7 @@ impl Records {
         if same_attempt.is_none() {
             turns.postpone_expiry(&record, records.last())?;
         }
-        if record.turn.is_given_back() {
+        if record.turn.is_not_sent() {
             caps::refund(&turns.0, &record.asker.address, record.turn.asked_at)?;
         }
         if let Some(reason) = failure(&record).filter(|reason| before.and_then(failure) != Some(reason)) {

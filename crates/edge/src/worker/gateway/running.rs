@@ -49,8 +49,8 @@ impl Running {
         }
     }
 
-    /// Ends at the next news of the conversation, or at once if it is not being run.
-    pub async fn news(&self, conversation: &str) {
+    /// Ends at the next change to the conversation, or at once if it is not being run.
+    pub async fn next_change(&self, conversation: &str) {
         let (sender, receiver) = oneshot::channel();
         match self.0.borrow_mut().get_mut(conversation) {
             Some(entry) => {

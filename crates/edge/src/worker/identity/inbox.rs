@@ -20,6 +20,9 @@ use super::webhook::Webhook;
 use crate::web;
 use crate::worker::Part;
 use crate::worker::durable::{Namespace, Store};
+
+/// The checkpoint is stored under this name, so it must never change.
+const OBJECT_NAME: &str = "courier";
 use crate::worker::env::Env;
 
 /// Leaves room for the sign-in within the 50 requests that Cloudflare's free plan gives one event.
@@ -52,7 +55,7 @@ impl InboxFeed {
 
     pub async fn deliver(&self) -> Result<(), JsValue> {
         let response =
-            self.0.object("courier").fetch(&Request::new_with_str("https://courier.invalid/")?).await?;
+            self.0.object(OBJECT_NAME).fetch(&Request::new_with_str("https://courier.invalid/")?).await?;
         let advice =
             "The inbox was not wholly delivered, and the log says why. The next tick goes on from there.";
         if response.ok() { Ok(()) } else { Err(JsError::new(advice).into()) }

@@ -163,7 +163,7 @@ fn return_unsent(account: Account, delivery: Delivery, draft: MessageDraft, inpu
     let last_sent = account.threads.last_sent;
     ui::effect(move || {
         let history = delivery.turns.history.read();
-        let sent = last_sent.get_value().and_then(|id| history.find(&id)).filter(|turn| turn.is_given_back());
+        let sent = last_sent.get_value().and_then(|id| history.find(&id)).filter(|turn| turn.is_not_sent());
         let Some((turn, input)) = sent.zip(input.get()) else { return };
         last_sent.set_value(None);
         if draft.text.read_untracked().is_empty() {

@@ -22,7 +22,7 @@ pub fn turn(account: Account, delivery: Delivery, peer: Signal<Peer>, turn: Memo
     let outcome = move || turn.get().map(|turn| untrack(|| outcome(turn)));
     let fresh_start = move || {
         let is_fresh_start =
-            turn.read().as_ref().is_some_and(|turn| turn.is_fresh_start && !turn.is_given_back());
+            turn.read().as_ref().is_some_and(|turn| turn.is_fresh_start && !turn.is_not_sent());
         is_fresh_start.then(|| ui::aside("From here on, the agent does not remember the messages above."))
     };
     let caveat = move || {
