@@ -9,6 +9,7 @@ use crate::platform::Json;
 use crate::platform::files::download_text;
 use crate::platform::tasks::clock;
 use crate::platform::time;
+use crate::state::calls::paging::next_arguments;
 use crate::state::calls::{Call, Request, Section, State};
 use crate::state::connections::Server;
 use crate::ui::viewers::{self, Table};
@@ -110,38 +111,6 @@ fn next_page(request: &Request, schema: &Json, run_with: Callback<String>) -> im
     }
 }
 
-/// A result's `next_cursor` or `nextCursor` goes into the argument `cursor`, and likewise for any name.
-/// Failing that, `page` counts up while the result says `has_more`.
-fn next_arguments<J: endue_core::Json>(schema: &J, arguments: &J, data: &J) -> Option<J> {
-    let (takes, has_more) = (
-        schema.field("properties")?,
-        data.any_field(&["has_more", "hasMore"]).and_then(|flag| flag.to_bool()),
-    );
-    let plain = |name: &J| name.to_plain_text().replace('_', "").to_lowercase();
-    let carried = data.keys().items().find_map(|key| {
-        let value = data
-            .entry(&key)
-            .filter(|value| value.kind() != Kind::Null && value.to_text().as_deref() != Some(""))?;
-        Some((
-            takes
-                .keys()
-                .items()
-                .find(|argument| plain(&key).strip_prefix("next") == Some(&plain(argument)))?,
-            value,
-        ))
-    });
-    let counted = || {
-        takes
-            .field("page")
-            .filter(|_| has_more == Some(true))
-            .map(|_| (J::string("page"), J::number(arguments.float("page").unwrap_or(1.0) + 1.0)))
-    };
-    let (name, value) = carried.filter(|_| has_more != Some(false)).or_else(counted)?;
-    let mut next = arguments.members();
-    next.insert(&name, value);
-    Some(next)
-}
-
 /// The data itself if it is a list of objects, or else its first member that is.
 fn rows_of(data: &Json) -> Option<Json> {
     let is_rows = |list: &Json| list.count() > 0 && list.items().all(|row| row.kind() == Kind::Object);
@@ -237,25 +206,4 @@ fn done(
         <div class="row end">{next}</div>
     }
     .into_any()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::next_arguments;
-    use serde_json::json;
-
-    #[test]
-    fn the_next_page_follows_from_names_that_match() {
-        let schema = json!({ "properties": { "cursor": {}, "page": {}, "q": {} } });
-        let next = |data| next_arguments(&schema, &json!({ "q": "x" }), &data);
-        assert_eq!(next(json!({ "nextCursor": "c" })), Some(json!({ "q": "x", "cursor": "c" })));
-        assert_eq!(next(json!({ "has_more": true })).and_then(|next| next["page"].as_f64()), Some(2.0));
-        for last in [
-            json!({ "next_cursor": null }),
-            json!({ "next_cursor": "c", "has_more": false }),
-            json!({ "next_after": "a" }),
-        ] {
-            assert_eq!(next(last), None);
-        }
-    }
 }

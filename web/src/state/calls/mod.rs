@@ -1,6 +1,7 @@
 //! Calls under way and their outcomes. They belong to the connection, so they outlast their screen.
 
 pub mod history;
+pub mod paging;
 pub mod uri_template;
 
 use endue_core::Masker;
