@@ -47,4 +47,4 @@ pub use masking::{MASK, Masker};
 pub use mcp::{CallOptions, Client, Config, Effect, Protocol, Revision};
 pub use outcome::Reach;
 pub use time::Slots;
-pub use web_url::WebUrl;
+pub use web_url::{UrlFault, WebUrl};

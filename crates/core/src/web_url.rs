@@ -15,6 +15,15 @@ const SHORTEST_KEY_IN_PATH: usize = 20;
 #[derive(Clone, PartialEq, Eq)]
 pub struct WebUrl(String);
 
+/// Why a text cannot be a [`WebUrl`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UrlFault {
+    /// It does not begin with `https://` or `http://` and a host.
+    NotHttp,
+    /// It holds a user name or a password.
+    HoldsPassword,
+}
+
 impl WebUrl {
     /// Reads a URL by the host's rules. In a page, it may be relative to the page.
     pub fn parse(host: &impl Host, text: &str) -> Option<Self> {
@@ -42,8 +51,18 @@ impl WebUrl {
     }
 
     fn checked(normal: String) -> Option<Self> {
-        let url = Self(normal);
-        ((url.is_https() || url.0.starts_with("http://")) && !url.authority().contains('@')).then_some(url)
+        Self::fault_in(&normal).is_none().then_some(Self(normal))
+    }
+
+    /// What is wrong with the scheme or the authority of an absolute URL, if anything is.
+    pub fn fault_in(url: &str) -> Option<UrlFault> {
+        let (scheme, rest) = url.split_once("://").unwrap_or_default();
+        let authority = rest.split('/').next().unwrap_or_default();
+        let is_http = scheme.eq_ignore_ascii_case("https") || scheme.eq_ignore_ascii_case("http");
+        if !is_http || authority.is_empty() {
+            return Some(UrlFault::NotHttp);
+        }
+        authority.contains('@').then_some(UrlFault::HoldsPassword)
     }
 
     /// The URL on the same origin with this path, and no query.

@@ -1,6 +1,5 @@
 //! Icons, names, badges and links.
 
-use endue_core::endue::results::{RunStatus, WorkStatus};
 use endue_markdown::safe_link;
 use leptos::prelude::*;
 
@@ -57,20 +56,9 @@ pub fn status_badge(word: &str) -> AnyView {
     badge(tone, &label)
 }
 
-/// The tone and label of a server's status word. One that is not known here is neutral.
-pub fn status(status: &str) -> (Tone, String) {
-    use {RunStatus as Run, WorkStatus as Work};
-    let tone = match (Run::from(status), Work::from(status)) {
-        (Run::Completed, _) | (_, Work::Done) => Tone::Good,
-        (Run::Running, _) | (_, Work::Queued | Work::Preparing | Work::InProgress) => Tone::Info,
-        (Run::AwaitingApproval, _)
-        | (_, Work::NeedsYou | Work::Partial | Work::PartlyDone | Work::Paused) => Tone::Warning,
-        (Run::Failed, _) => Tone::Danger,
-        // An agent or a space that is in use.
-        _ if status == "active" => Tone::Good,
-        _ => Tone::Neutral,
-    };
-    (tone, text::humanized(status))
+/// The tone and label of an agent's or a space's status, whose words Endue does not list.
+pub fn status(word: &str) -> (Tone, String) {
+    (if word == "active" { Tone::Good } else { Tone::Neutral }, text::humanized(word))
 }
 
 /// An initial, in a colour that follows from the name.

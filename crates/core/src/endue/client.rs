@@ -77,7 +77,7 @@ impl<H: Host> Endue<H> {
         Box::pin(async move { self.call_guarded(spec, arguments, options).await.map(data_of) })
     }
 
-    /// Calls any tool by its name, and gives its whole result. One of the 22 is checked, keyed and
+    /// Calls any tool by its name, and gives its whole result. A declared one is checked, keyed and
     /// paced as by [`call`](Self::call). No tool is given this connection's credential.
     pub async fn call_by_name(
         &self,

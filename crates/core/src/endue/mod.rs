@@ -1,6 +1,6 @@
 //! Endue: hosted agents, their outputs, and the spaces and sites in which outside agents take part.
 //!
-//! Each of the 22 [`tools`] is a struct for its input, and a method of [`Endue`]. Results are
+//! Each of the [`tools`] is a struct for its input, and a method of [`Endue`]. Results are
 //! [`results`] views. The workflows built on them are [`Endue::ask`], [`Endue::pages`],
 //! [`Endue::read_text`], [`Endue::wait_for_work`] and [`Endue::watch_inbox`]. A [`conversation`]
 //! stores its messages, and so takes them to their end through a crash.

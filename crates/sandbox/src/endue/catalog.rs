@@ -1,4 +1,4 @@
-//! Endue's 22 tools, with the constraints that its document gives.
+//! Endue's tools, with the constraints that its document gives.
 
 use serde_json::{Value, json};
 

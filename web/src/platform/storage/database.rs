@@ -78,6 +78,14 @@ pub async fn list(prefix: &str) -> Result<Vec<(String, String)>, Failure> {
     .await
 }
 
+pub async fn keys() -> Result<Vec<String>, Failure> {
+    to_the_end(async {
+        let store = begin(TransactionMode::ReadOnly).await?.object_store(STORE)?;
+        Ok(store.get_all_keys(None, None)?.await?.iter().filter_map(JsValue::as_string).collect())
+    })
+    .await
+}
+
 async fn read_range(store: &idb::ObjectStore, range: Query) -> Result<Vec<(String, String)>, Failure> {
     let keys = store.get_all_keys(Some(range.clone()), None)?.await?;
     let pairs = keys.into_iter().zip(store.get_all(Some(range), None)?.await?);

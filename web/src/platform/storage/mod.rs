@@ -21,24 +21,6 @@ pub fn first_failure() -> Option<String> {
     FIRST_FAILURE.with(Get::get)
 }
 
-/// Removes all that belongs to a connection: the second part of each key is a connection's id.
-pub async fn remove_connection(id: &str) {
-    let kinds = [
-        "connection",
-        "conversation",
-        "turn",
-        "unfinished",
-        "identity",
-        "inbox",
-        "inbox-position",
-        "work",
-        "call",
-        "oauth",
-    ];
-    records::remove(&kinds.map(|kind| format!("{kind}/{id}"))).await;
-    settings::remove_where(&|key| key.split('/').nth(1) == Some(id));
-}
-
 fn report(message: String) {
     FIRST_FAILURE.with(|trouble| {
         if trouble.read_untracked().is_none() {

@@ -4,7 +4,7 @@
 
 use serde::{Serialize, de::DeserializeOwned};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{database, report, report_unsaved, watched};
 
@@ -19,6 +19,15 @@ pub async fn get<T: DeserializeOwned>(key: &str) -> Option<T> {
 /// The records whose keys start with `prefix`, each with the rest of its key, and in that order.
 pub async fn list<T: DeserializeOwned>(prefix: &str) -> Vec<(String, T)> {
     decode_all(with_unsaved(prefix, database::list(prefix).await.map_err(report_unsaved).unwrap_or_default()))
+}
+
+/// The first part of every key, such as `turn`.
+pub async fn kinds() -> BTreeSet<String> {
+    let mut keys = database::keys().await.map_err(report_unsaved).unwrap_or_default();
+    UNSAVED.with_borrow(|unsaved| keys.extend(unsaved.keys().cloned()));
+    let mut kinds = BTreeSet::new();
+    kinds.extend(keys.iter().filter_map(|key| Some(key.split_once('/')?.0.to_owned())));
+    kinds
 }
 
 pub async fn put<T: Serialize>(key: &str, value: &T) {

@@ -9,9 +9,9 @@ use super::snippets;
 use crate::platform::route::Route;
 use crate::platform::time;
 use crate::state::calls::Request;
-use crate::state::calls::history::{self, Entry, RECENT, SAVED};
+use crate::state::calls::history::{self, Entry, Outcome, RECENT, SAVED};
 use crate::state::connections::Server;
-use crate::ui::{self, Field, Page, text};
+use crate::ui::{self, Field, Page, Tone, text};
 
 const PER_PAGE: usize = 25;
 
@@ -91,6 +91,15 @@ pub fn screen(server: Server) -> AnyView {
     .into_any()
 }
 
+fn outcome_badge(outcome: Outcome) -> AnyView {
+    let tone = match outcome {
+        Outcome::Completed => Tone::Good,
+        Outcome::Failed => Tone::Danger,
+        Outcome::Cancelled | Outcome::Unknown => Tone::Neutral,
+    };
+    ui::badge(tone, &text::humanized(outcome.word()))
+}
+
 fn row(server: Server, Entry { request, at, label }: &Entry, is_saved: bool, delete: AnyView) -> AnyView {
     let arguments = text::shortened(&request.arguments, 300).split_whitespace().collect::<Vec<_>>().join(" ");
     let (title, detail) =
@@ -113,7 +122,7 @@ fn row(server: Server, Entry { request, at, label }: &Entry, is_saved: bool, del
                 <span class="clip muted small mono">{ui::name(&detail)}</span>
             </span>
             <span class="row fixed">
-                {(!is_saved).then(|| ui::status_badge(label))}
+                {(!is_saved).then(|| outcome_badge(Outcome::of_label(label)))}
                 <span class="muted small">{time::in_short(*at)}</span>
             </span>
             <span class="actions">

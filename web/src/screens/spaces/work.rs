@@ -92,7 +92,7 @@ fn progress(space_id: &str, work: &Work) -> AnyView {
     let outputs = work.outputs().filter(|outputs| !outputs.is_empty());
     let at = |iso: Option<String>| iso.is_some().then(|| ui::timestamp(iso));
     let facts = ui::facts(vec![
-        ("Status", Some(ui::status_badge(status.as_str()))),
+        ("Status", Some(status_badge(&status))),
         ("Started", at(work.started_at())),
         ("Finished", at(work.finished_at())),
         (
@@ -112,4 +112,16 @@ fn progress(space_id: &str, work: &Work) -> AnyView {
         {viewers::details("All that Endue reports", &work.0, false)}
     }
     .into_any()
+}
+
+fn status_badge(status: &WorkStatus) -> AnyView {
+    use WorkStatus::*;
+    let tone = match status {
+        Done => Tone::Good,
+        Queued | Preparing | InProgress | Running => Tone::Info,
+        NeedsYou | Partial | PartlyDone | Paused => Tone::Warning,
+        Failed => Tone::Danger,
+        _ => Tone::Neutral,
+    };
+    ui::badge(tone, &text::humanized(status.as_str()))
 }

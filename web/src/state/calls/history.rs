@@ -19,6 +19,31 @@ pub struct Entry {
     pub label: String,
 }
 
+/// How a recent call ended. Its word is stored as the entry's label.
+#[derive(Clone, Copy)]
+pub enum Outcome {
+    Completed,
+    Failed,
+    Cancelled,
+    Unknown,
+}
+
+impl Outcome {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Completed => "completed",
+            Self::Failed => "failed",
+            Self::Cancelled => "cancelled",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn of_label(label: &str) -> Self {
+        let known = [Self::Completed, Self::Failed, Self::Cancelled];
+        known.into_iter().find(|outcome| outcome.word() == label).unwrap_or(Self::Unknown)
+    }
+}
+
 fn prefix(connection: &str) -> String {
     format!("call/{connection}/")
 }
@@ -44,11 +69,11 @@ pub async fn remove(connection: &str, id: &str) {
 
 /// Notes a call before it is sent, so that one cut off by a reload shows as unknown. Returns its key.
 pub async fn begin(connection: &str, request: Request) -> String {
-    add(connection, RECENT, request, "unknown").await
+    add(connection, RECENT, request, Outcome::Unknown.word()).await
 }
 
-pub async fn end(connection: &str, key: &str, verdict: &str) {
-    records::update(key, |entry: &mut Entry| entry.label = verdict.into()).await;
+pub async fn end(connection: &str, key: &str, outcome: Outcome) {
+    records::update(key, |entry: &mut Entry| entry.label = outcome.word().into()).await;
     let recent = format!("{}{RECENT}", prefix(connection));
     let old = records::list::<Entry>(&recent).await.into_iter().rev().skip(MAX_RECENT);
     records::remove(&old.map(|(id, _)| format!("{recent}{id}")).collect::<Vec<_>>()).await;

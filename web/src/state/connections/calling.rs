@@ -8,7 +8,8 @@ use std::rc::Rc;
 
 use super::{Server, Session};
 use crate::platform::{Json, time};
-use crate::state::calls::{Call, Request, Section, State, history};
+use crate::state::calls::history::{self, Outcome};
+use crate::state::calls::{Call, Request, Section, State};
 
 impl Server {
     /// Sends a request, unless its item has a call under way.
@@ -34,16 +35,16 @@ impl Server {
 
         spawn_local(async move {
             let entry = history::begin(&self.id(), self.storable(&request)).await;
-            let (end, verdict) = match work.await {
+            let (end, outcome) = match work.await {
                 Ok(Ok((result, raw))) => {
-                    (State::Done { result, raw, milliseconds: time::now() - began }, "completed")
+                    (State::Done { result, raw, milliseconds: time::now() - began }, Outcome::Completed)
                 }
-                Ok(Err(error)) if error.outcome_unknown => (State::Failed(error), "unknown"),
-                Ok(Err(error)) => (State::Failed(error), "failed"),
-                Err(_) => (State::Cancelled, "cancelled"),
+                Ok(Err(error)) if error.outcome_unknown => (State::Failed(error), Outcome::Unknown),
+                Ok(Err(error)) => (State::Failed(error), Outcome::Failed),
+                Err(_) => (State::Cancelled, Outcome::Cancelled),
             };
             state.set(end);
-            history::end(&self.id(), &entry, verdict).await;
+            history::end(&self.id(), &entry, outcome).await;
         });
     }
 

@@ -15,7 +15,7 @@ use super::account::Account;
 use super::config::{AppConfig, Sandbox};
 use crate::platform::requests::Problem;
 use crate::platform::storage::settings::{self, Keep};
-use crate::platform::storage::{self, Watched, records};
+use crate::platform::storage::{Watched, records};
 use crate::platform::toast::toast;
 pub use catalog::Item;
 pub use saved::{Connection, Secrets, Service};
@@ -152,10 +152,13 @@ impl Connections {
         self.saved.reread(id).await;
     }
 
-    /// Removes a connection, and all that is stored under its id.
+    /// Removes a connection, and every record and setting that has its id as the second part of its key.
     pub async fn delete(self, server: Server) {
         // Its tokens are revoked where the server can do that.
         server.sign_out().await.unwrap_or_else(|Problem { message, .. }| toast(message));
-        storage::remove_connection(&server.id()).await;
+        let id = server.id();
+        let prefixes: Vec<_> = records::kinds().await.iter().map(|kind| format!("{kind}/{id}")).collect();
+        records::remove(&prefixes).await;
+        settings::remove_where(&|key| key.split('/').nth(1) == Some(&id));
     }
 }

@@ -1,7 +1,7 @@
 //! A connection as it is stored, and its secrets, which are stored apart.
 
 use endue_core::http::query_pairs;
-use endue_core::{Json, Masker, WebUrl};
+use endue_core::{Json, Masker, UrlFault, WebUrl};
 use serde::{Deserialize, Serialize};
 
 use super::{ENDUE, SANDBOX};
@@ -128,17 +128,14 @@ pub fn split_address(pasted: &str) -> Result<(String, String), String> {
     let address = pasted.trim().split('#').next().unwrap_or_default();
     let (url, query) =
         address.split_at_checked(address.find('?').unwrap_or(address.len())).unwrap_or_default();
-    let (scheme, rest) = url.split_once("://").unwrap_or_default();
-    let host = rest.split('/').next().unwrap_or_default();
-    if !["http", "https"].contains(&scheme.to_ascii_lowercase().as_str()) || host.is_empty() {
-        return Err("The address must begin with https:// or http://.".into());
+    match WebUrl::fault_in(url) {
+        None => Ok((url.into(), query.into())),
+        Some(UrlFault::NotHttp) => Err("The address must begin with https:// or http://.".into()),
+        Some(UrlFault::HoldsPassword) => {
+            Err("The address holds a user name or a password. Put it in an Authorization header instead."
+                .into())
+        }
     }
-    if host.contains('@') {
-        return Err(
-            "The address holds a user name or a password. Put it in an Authorization header instead.".into(),
-        );
-    }
-    Ok((url.into(), query.into()))
 }
 
 /// Headers, one `Name: value` to a line.

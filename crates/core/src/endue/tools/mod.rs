@@ -1,4 +1,4 @@
-//! The inputs of Endue's 22 tools.
+//! The inputs of Endue's tools.
 
 mod agents;
 mod live;
