@@ -6,8 +6,6 @@
 const WAITING = 0;
 const FULFILLED = 1;
 const REJECTED = 2;
-/** How long a body that should be ending may take, before its connection is closed instead. */
-const LINGER_MS = 200;
 
 /** @type {(key: number) => void} */
 let wake;
@@ -91,7 +89,6 @@ export const newExchange = () => ({ controller: new AbortController() });
  * @param {string} url @param {RequestInit} init @param {boolean} asStream
  */
 export function send(key, exchange, own, url, init, asStream) {
-  init.redirect = "manual";
   init.signal = exchange.controller.signal;
   if (asStream) Object.assign(init, { body: streamOf(init.body), duplex: "half" });
   return watch(key, () => (own ?? fetch)(url, init));
@@ -147,11 +144,11 @@ export function abort(exchange) {
   exchange.reader?.cancel().catch(() => {});
 }
 
-/** @param {Exchange} exchange @param {Response} response */
-export async function release(exchange, response) {
-  const timer = setTimeout(abort, LINGER_MS, exchange);
+/** @param {Exchange} exchange @param {Response} response @param {number} ms @param {number} chunks */
+export async function release(exchange, response, ms, chunks) {
+  const timer = setTimeout(abort, ms, exchange);
   try {
-    for (let left = 8; left > 0 && chunkOf(exchange, await nextChunk(exchange, response)); left--);
+    for (let left = chunks; left > 0 && chunkOf(exchange, await nextChunk(exchange, response)); left--);
   } catch {
     exchange.ended = true;
   }
@@ -175,16 +172,15 @@ export function describe(error) {
 /** @param {string} url @param {string | undefined} base */
 export function resolveUrl(url, base) {
   try {
-    // Only a path is taken to be on the page's origin: "example.com/mcp" is a mistake.
-    return new URL(url, base ?? (url.startsWith("/") ? pageOrigin() : undefined)).href;
+    return new URL(url, base).href;
   } catch {
     return undefined;
   }
 }
 
 export const now = () => Date.now();
-/** `Date.parse` would find a date in "-1" too. @param {string} text */
-export const parseTime = (text) => (/\d\d:\d\d/.test(text) ? Date.parse(text) : NaN);
+/** @param {string} text */
+export const parseTime = (text) => Date.parse(text);
 /** @param {number} time */
 export const formatTime = (time) => `${new Date(time).toJSON()?.slice(0, 19)}Z`;
 

@@ -11,6 +11,11 @@ use crate::pending::Pending;
 use crate::resends::StreamSupport;
 use crate::{Chunk, JsJson, connection_failure, executor, io};
 
+/// How long a body that should be ending may take, before its connection is closed instead.
+const LINGER_MS: u32 = 200;
+/// How many more chunks such a body may bring.
+const LINGER_CHUNKS: u32 = 8;
+
 /// Given a request, when it left, and what came of it.
 type Watcher = dyn Fn(&Request<JsJson>, Millis, &Result<FetchResponse>);
 
@@ -92,6 +97,7 @@ impl Fetch {
     }
 
     pub(crate) async fn fetch(&self, url: &str, init: JsJson, as_stream: bool) -> Result<FetchResponse> {
+        let init = init.with_text("redirect", "manual");
         let exchange = Exchange(Some(io::new_exchange()));
         let function = self.route("fetch").map_or(JsValue::UNDEFINED, |function| function.0);
         let sent = Pending::new(|key| io::send(key, exchange.handle(), &function, url, &init.0, as_stream));
@@ -150,10 +156,16 @@ impl Host for Fetch {
     }
 
     fn resolve_url(&self, url: &str, base: Option<&str>) -> Option<String> {
-        io::resolve_url(url, base)
+        // Only a path is taken to be on the page's origin: "example.com/mcp" is a mistake.
+        let page = if url.starts_with('/') { io::page_origin() } else { None };
+        io::resolve_url(url, base.or(page.as_deref()))
     }
 
     fn parse_time(&self, text: &str) -> Option<Millis> {
+        // `Date.parse` would find a date in "-1" too.
+        if JsJson::string(text).matches(r"\d\d:\d\d") != Some(true) {
+            return None;
+        }
         Some(io::parse_time(text)).filter(|time| *time >= 0.0).map(|time| time as Millis)
     }
 
@@ -209,7 +221,7 @@ impl Response for FetchResponse {
 
     fn release(mut self) {
         if let Some(exchange) = self.exchange.0.take() {
-            io::release(&exchange, &self.response);
+            io::release(&exchange, &self.response, LINGER_MS, LINGER_CHUNKS);
         }
     }
 }

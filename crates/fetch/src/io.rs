@@ -44,7 +44,8 @@ extern "C" {
     #[wasm_bindgen(js_name = chunkOf)]
     pub fn chunk_of(exchange: &JsValue, result: &JsValue) -> Option<NonNullish>;
     pub fn abort(exchange: &JsValue);
-    pub fn release(exchange: &JsValue, response: &JsValue);
+    /// Reads a body to its end, or aborts it after `ms` or `chunks`.
+    pub fn release(exchange: &JsValue, response: &JsValue, ms: u32, chunks: u32);
 
     pub fn now() -> f64;
     #[wasm_bindgen(js_name = parseTime)]
