@@ -158,7 +158,10 @@ export async function release(exchange, response, ms, chunks) {
 
 /** @typedef {{ code?: unknown, syscall?: unknown, message?: unknown }} Cause */
 
-/** @param {Cause & { cause?: Cause } | undefined} error */
+/**
+ * `NEVER_CONNECTED` in src/failure.rs matches this text, down to its parentheses.
+ * @param {Cause & { cause?: Cause } | undefined} error
+ */
 export function describe(error) {
   try {
     const { code = error?.code, syscall, message } = error?.cause ?? {};

@@ -8,6 +8,7 @@ use wasm_bindgen::JsValue;
 use crate::{Fetch, JsJson, io, runtime_resends};
 
 /// How Node, Bun and Deno describe a connection that was never made. Browsers and workerd do not say.
+/// It matches the text of `describe` in `js/io.js`, which adds `(syscall CODE)` or `(CODE)`.
 const NEVER_CONNECTED: &str = concat!(
     r"ECONNREFUSED|ENOTFOUND|EAI_AGAIN|CONNECT_TIMEOUT|ConnectionRefused|\(connect E|client error \(Connect\)|",
     r"WRONG_VERSION_NUMBER|UNABLE_TO_VERIFY_LEAF_SIGNATURE|\(\w*CERT\w*\)"
