@@ -33,6 +33,10 @@ extern "C" {
     fn new_array() -> JsValue;
     #[wasm_bindgen(js_name = newObject)]
     fn new_object() -> JsValue;
+}
+
+#[wasm_bindgen(module = "/js/json-text.js")]
+extern "C" {
     fn parse(text: &JsValue) -> JsValue;
     fn stringify(value: &JsValue) -> JsValue;
 }
