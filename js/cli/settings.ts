@@ -1,4 +1,4 @@
-// The local server's settings, as a person gives them.
+// The command line's settings, as a person gives them.
 import type { LocalOptions } from "./local-server.ts";
 
 /** Fixed, because what the browser stores belongs to the origin. */
@@ -11,11 +11,15 @@ export function readSettings(env: NodeJS.ProcessEnv, portFlag?: string): LocalOp
   return {
     port:
       portFlag === undefined ? readPort("PORT", env.PORT || `${DEFAULT_PORT}`) : readPort("--port", portFlag),
-    endue: readUrl("ENDUE_URL", env.ENDUE_URL || "https://platform.endue.ai/mcp"),
+    endue: readEndueUrl(env),
     exayard: readUrl("EXAYARD_URL", env.EXAYARD_URL || "https://api.exayard.com/mcp"),
     // Long enough to see that an agent is working.
     sandbox: { answerMs: 700 },
   };
+}
+
+export function readEndueUrl(env: NodeJS.ProcessEnv): string {
+  return readUrl("ENDUE_URL", env.ENDUE_URL || "https://platform.endue.ai/mcp");
 }
 
 export function explainPortError(error: unknown, port: number): unknown {

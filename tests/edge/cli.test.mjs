@@ -52,6 +52,7 @@ test("it explains itself and its mistakes", async (t) => {
     [["--port", "eighty"], {}, /--port must be a number/],
     [[], { PORT: "70000" }, /PORT must be a number/],
     [[], { PORT: "0", ENDUE_URL: "nowhere" }, /ENDUE_URL must be/],
+    [["doctor"], { ENDUE_API_KEY: "key", ENDUE_URL: "nowhere" }, /ENDUE_URL must be/],
     [["--prot", "1"], {}, /--prot/],
     [["serv"], {}, /no command "serv"/],
     [["worker"], {}, /Name one folder/],

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { Endue, McpError, type TraceEvent } from "endue-client";
 import { auditResult, auditTools } from "#wasm/commands";
+import { readEndueUrl } from "../settings.ts";
 import { authFrom, runCommand } from "./command.ts";
 
 const HELP = `Usage: ENDUE_API_KEY=… endue-client doctor
@@ -9,7 +10,6 @@ Checks Endue against what this client assumes. It only reads, and starts no run.
 names of fields, and no key, id or content, so it can be shared. ENDUE_URL replaces Endue's address.
 The exit code is 1 if anything differs.`;
 
-const LIVE_URL = "https://platform.endue.ai/mcp";
 const RATE_HEADERS = ["x-ratelimit-limit", "x-ratelimit-remaining", "x-ratelimit-reset"];
 
 /** Prints a check's findings. Of a failure it prints only the kind, since a message may quote content. */
@@ -95,7 +95,7 @@ export async function main(args: string[]): Promise<void> {
     process.exitCode = 2;
     return console.error(HELP);
   }
-  const url = process.env.ENDUE_URL || LIVE_URL;
+  const url = readEndueUrl(process.env);
   await runCommand(async () => {
     await checkWithKey(url);
     await survey(url);
