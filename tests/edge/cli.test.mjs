@@ -56,6 +56,8 @@ test("it explains itself and its mistakes", async (t) => {
     [["--prot", "1"], {}, /--prot/],
     [["serv"], {}, /no command "serv"/],
     [["worker"], {}, /Name one folder/],
+    [["types"], {}, /Usage: endue-client types URL/],
+    [["doctor"], { ENDUE_API_KEY: "" }, /Usage: ENDUE_API_KEY=/],
   ]) {
     await assert.rejects(run([cli, ...args], { env: { ...env, ...more } }), { code: 2, stderr });
   }

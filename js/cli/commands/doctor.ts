@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { Endue, McpError, type TraceEvent } from "endue-client";
 import { auditResult, auditTools } from "#wasm/commands";
-import { readEndueUrl } from "../settings.ts";
+import { readEndueUrl, UsageError } from "../settings.ts";
 import { authFrom, runCommand } from "./command.ts";
 
 const HELP = `Usage: ENDUE_API_KEY=… endue-client doctor
@@ -91,10 +91,7 @@ async function survey(url: string): Promise<void> {
 export async function main(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: { help: { type: "boolean", short: "h" } } });
   if (values.help) return console.log(HELP);
-  if (!process.env.ENDUE_API_KEY) {
-    process.exitCode = 2;
-    return console.error(HELP);
-  }
+  if (!process.env.ENDUE_API_KEY) throw new UsageError(`ENDUE_API_KEY is not set.\n\n${HELP}`);
   const url = readEndueUrl(process.env);
   await runCommand(async () => {
     await checkWithKey(url);

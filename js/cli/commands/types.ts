@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { connect, McpError } from "endue-client";
 import { typesOf } from "#wasm/commands";
+import { UsageError } from "../settings.ts";
 import { authFrom, runCommand } from "./command.ts";
 
 const HELP = `Usage: endue-client types URL [--out FILE] [--header "Name: value"]…
@@ -26,10 +27,7 @@ function splitHeader(line: string): [string, string] {
 export async function main(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
   if (values.help) return console.log(HELP);
-  if (positionals.length !== 1) {
-    process.exitCode = 2;
-    return console.error(HELP);
-  }
+  if (positionals.length !== 1) throw new UsageError(`Name one URL.\n\n${HELP}`);
   await runCommand(async () => {
     const headers = Object.fromEntries((values.header ?? []).map(splitHeader));
     const mcp = await connect(positionals[0], { auth: authFrom("MCP_API_KEY"), headers }).catch((error) => {
