@@ -1,5 +1,5 @@
 // The element's markup. It is built node by node, so no text can become HTML.
-import type { Action, Entry } from "./entries.ts";
+import type { Action, Entry, State } from "./entries.ts";
 import type { AnswerNode } from "./gateway.ts";
 import { ACTIONS, NOTICES, STATES } from "./wording.ts";
 
@@ -27,9 +27,9 @@ function answerNode(node: AnswerNode): Node | string {
 }
 
 /** These are news of the visitor's own message, and go under it. The rest go where the answer will be. */
-const DELIVERY = new Set(["waiting", "offline", "retry_offline", "sending", "unconfirmed", "held"]);
-const UNDELIVERED = new Set(["refused", "given_back", "cancelled", "missing"]);
-const UNDER_WAY = new Set(["checking", "queued", "running", "interrupted", "awaiting_approval"]);
+const DELIVERY = new Set<State>(["waiting", "offline", "retry_offline", "sending", "unconfirmed", "held"]);
+const UNDELIVERED = new Set<State>(["refused", "given_back", "cancelled", "missing"]);
+const UNDER_WAY = new Set<State>(["checking", "queued", "running", "interrupted", "awaiting_approval"]);
 
 const note = (text: string, className = "") => create("p", { part: "note", class: className }, text);
 
