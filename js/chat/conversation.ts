@@ -1,7 +1,7 @@
 // Keeps one conversation in step with the gateway: sends its stored messages in order, and follows its turns.
 // It makes one request at a time, so that an old reply cannot replace a newer one. Every tab does the same
 // work, which is safe because the gateway runs an id once.
-import { decide } from "./departures.ts";
+import { decide } from "./send-decisions.ts";
 import { Refusal, type Gateway, type Turn } from "./gateway.ts";
 import { derivedId } from "./ids.ts";
 import { hasNeverLeft, type Message, type Store } from "./store.ts";

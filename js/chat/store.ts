@@ -48,7 +48,7 @@ export interface Message {
   after?: string;
 }
 
-/** Another tab may be about to send it all the same, which `departures.ts` decides. */
+/** Another tab may be about to send it all the same, which `send-decisions.ts` decides. */
 export const hasNeverLeft = ({ state, leftAt, isRetry }: Message): boolean =>
   state === "pending" && leftAt === undefined && !isRetry;
 
