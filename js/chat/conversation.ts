@@ -150,10 +150,10 @@ export class Conversation {
       // Browsers can be wrong about being offline. A read finds out, and leaves no doubt if it fails.
       if (!navigator.onLine) await this.#gateway.history(signal);
       this.#noticeOtherTabs(signal);
-      const fate = await decide(message, "leaves");
+      const decision = await decide(message, "leaves");
       this.sync();
       if (JSON.stringify(this.#store.message(id)) !== JSON.stringify(message)) return;
-      if (fate === "cancelled") return this.#markCancelled(message);
+      if (decision === "cancelled") return this.#markCancelled(message);
       this.#save({ ...message, leftAt: Date.now() });
       this.#succeeded();
     } else if (Math.abs(Date.now() - leftAt) < REPEAT_AFTER) {

@@ -2,25 +2,27 @@
 // write to localStorage late, even under a lock, so the decision is made in an IndexedDB transaction.
 import type { Message } from "./store.ts";
 
-export type Fate = "leaves" | "cancelled";
+export type SendDecision = "leaves" | "cancelled";
 
-interface Decision {
-  fate: Fate;
+interface StoredDecision {
+  /** Browsers already hold records with this name and these values. */
+  fate: SendDecision;
   /** A cancellation holds for one place in the queue, so that a retry can leave. */
   order: number;
   decidedAt: number;
 }
 
 const DATABASE = "endue-chat/2";
+/** The store has this name in browsers already. */
 const DECISIONS = "departures";
 /** A decision is needed only until every tab can see it in the stored message. */
 const KEEP_FOR = 24 * 3_600_000;
 /** A database that never answers must not stop the chat. */
 const LONGEST_WAIT = 3_000;
 
-/** Gives the fate that was proposed first by any tab, or `undefined` if the database cannot be used. */
-export function decide(message: Message, proposed: Fate): Promise<Fate | undefined> {
-  return new Promise<Fate>((resolve, reject) => {
+/** Gives the decision that any tab proposed first, or `undefined` if the database cannot be used. */
+export function decide(message: Message, proposed: SendDecision): Promise<SendDecision | undefined> {
+  return new Promise<SendDecision>((resolve, reject) => {
     setTimeout(reject, LONGEST_WAIT);
     const opening = indexedDB.open(DATABASE, 1);
     opening.onupgradeneeded = () => opening.result.createObjectStore(DECISIONS);
@@ -33,19 +35,23 @@ export function decide(message: Message, proposed: Fate): Promise<Fate | undefin
   }).catch(() => undefined);
 }
 
-function record(database: IDBDatabase, { id, order }: Message, proposed: Fate): Promise<Fate> {
+function record(
+  database: IDBDatabase,
+  { id, order }: Message,
+  proposed: SendDecision,
+): Promise<SendDecision> {
   return new Promise((resolve, reject) => {
     const transaction = database.transaction(DECISIONS, "readwrite");
     transaction.onabort = reject;
     const decisions = transaction.objectStore(DECISIONS);
-    const reading: IDBRequest<Decision | undefined> = decisions.get(id);
+    const reading: IDBRequest<StoredDecision | undefined> = decisions.get(id);
     reading.onsuccess = () => {
       const earlier = reading.result;
-      const fate =
+      const decision =
         earlier && (earlier.fate === "leaves" || earlier.order === order) ? earlier.fate : proposed;
-      decisions.put({ fate, order, decidedAt: Date.now() } satisfies Decision, id);
+      decisions.put({ fate: decision, order, decidedAt: Date.now() } satisfies StoredDecision, id);
       removeExpired(decisions);
-      transaction.oncomplete = () => resolve(fate);
+      transaction.oncomplete = () => resolve(decision);
     };
   });
 }
