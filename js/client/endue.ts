@@ -48,7 +48,7 @@ export class Endue extends Connection {
     return new Endue(await WasmConnection.open(connectToEndue, options));
   }
 
-  /** Calls one of the 22 tools by its name on the wire. */
+  /** Calls one of Endue's tools by its name on the wire. */
   call<N extends Name>(name: N, ...[input, options]: Arguments<Input<N>>): Promise<Output<N>> {
     return this.#wasm.run((it, task) => it.callEndue(task, name, input, options), options);
   }

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { Endue, McpError } from "endue-client";
 import { Identity } from "endue-client/identity";
 import { demoIdentity, sandbox } from "endue-client/sandbox";
+import { endueToolNames } from "../support/endue-tools.mjs";
 import { failure } from "../support/scripted.mjs";
 
 const url = "https://endue.example/mcp";
@@ -22,7 +23,7 @@ async function setUp(options) {
 }
 
 for (const mode of [{}, { textOnly: true }, { sse: true }]) {
-  test(`all 22 tools work with the sandbox as ${JSON.stringify(mode)}`, async () => {
+  test(`all tools work with the sandbox as ${JSON.stringify(mode)}`, async () => {
     const { fetch, owner, user, guest } = await setUp({ workMs: 100, ...mode });
     const agent_id = (await owner.agents.list()).items[0].id;
     assert.equal((await owner.agents.get(agent_id)).mcp_invocable, true);
@@ -56,7 +57,8 @@ for (const mode of [{}, { textOnly: true }, { sse: true }]) {
     const [{ slug }] = (await guest.live.list()).items;
     const { context_id } = await guest.live.call({ slug, message: "Hi" });
     assert.equal((await guest.live.call({ slug, message: "Again", context_id })).context_id, context_id);
-    assert.equal(new Set((await fetch.requests()).map(({ tool }) => tool).filter(Boolean)).size, 22);
+    const called = new Set((await fetch.requests()).map(({ tool }) => tool).filter(Boolean));
+    assert.deepEqual([...called].sort(), endueToolNames);
   });
 }
 

@@ -4,6 +4,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { endueToolNames } from "../support/endue-tools.mjs";
 import { project, root } from "../support/installed.mjs";
 
 const repository = pathToFileURL(root).href;
@@ -34,5 +35,5 @@ test("Cargo depends on the core", async () => {
     `[package]\nname = "user"\nedition = "2024"\n[dependencies]\nendue-core = { git = "${repository}" }\n[profile.dev]\ndebug = false\n`,
   );
   await write("src/main.rs", 'fn main() { println!("{}", endue_core::endue::tools::ALL.len()); }');
-  assert.equal((await run("cargo", ["run", "--quiet"], env)).stdout, "22\n");
+  assert.equal((await run("cargo", ["run", "--quiet"], env)).stdout, `${endueToolNames.length}\n`);
 });

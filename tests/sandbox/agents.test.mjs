@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { endueToolNames } from "../support/endue-tools.mjs";
 import { agentId, open } from "./support.mjs";
 
 test("the official client lists the tools and holds a conversation", async (t) => {
   const { connect, sandbox } = await open(t);
   const { client, call, raw } = await connect("sk_sandbox");
-  assert.equal((await client.listTools()).tools.length, 22);
+  const { tools } = await client.listTools();
+  assert.deepEqual(tools.map(({ name }) => name).sort(), endueToolNames);
 
   const listed = await raw("list_agents");
   assert.deepEqual(JSON.parse(listed.content[0].text), listed.structuredContent);
