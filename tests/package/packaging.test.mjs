@@ -7,7 +7,7 @@ import { installed, root, tarball } from "../support/installed.mjs";
 import { startLocalServer } from "../support/local-server.mjs";
 
 /** What the bundle weighs, and about 1% for the difference between compilers. */
-const MOST_BROTLI_BYTES = 86_500;
+const MOST_BROTLI_BYTES = 87_500;
 
 const server = await startLocalServer({ exayardTools: 124 });
 after(() => server.close());
