@@ -38,6 +38,11 @@ impl History {
         self.iter().rfind(|turn| turn.message.id == id)
     }
 
+    /// `turn` as it stands now, unless it has been retried or deleted since it was read.
+    pub(super) fn same_attempt(&self, turn: &Turn) -> Option<&Turn> {
+        self.find(&turn.message.id).filter(|stored| stored.number == turn.number)
+    }
+
     /// The session in which `sender`'s next turn will be sent, or `None` if that begins one.
     pub fn session(&self, sender: Option<&str>) -> Option<&str> {
         let own = || self.iter().filter(|turn| turn.message.sender.as_deref() == sender);

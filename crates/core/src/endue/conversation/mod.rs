@@ -219,7 +219,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
     async fn update(&self, turn: &Turn, change: &dyn Fn(&mut Turn)) -> Result<bool> {
         let is_current = std::cell::Cell::new(false);
         let update = |history: &History| {
-            let stored = history.find(&turn.message.id).filter(|stored| stored.number == turn.number)?;
+            let stored = history.same_attempt(turn)?;
             let mut changed = Some(stored.clone()).filter(|_| !stored.is_not_sent())?;
             is_current.set(true);
             change(&mut changed);
@@ -227,6 +227,11 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         };
         self.0.store.change(&update).await?;
         Ok(is_current.get())
+    }
+
+    /// Waits for room for a request that Endue may hold open. Signing out ends the wait.
+    async fn slot(&self, endue: &Endue<C::Host>) -> Result<Box<dyn Any>> {
+        endue.client().unless_closed(async { Ok(self.0.connector.slot().await) }).await
     }
 
     fn check_patience(&self, waited: Millis) -> Result<()> {

@@ -11,8 +11,12 @@ use crate::mcp::Listener;
 use crate::time::SingleFlight;
 use crate::{CallOptions, Effect, Error, Host, Json, Millis, Result, error};
 
-/// For a read that Endue answers at once when it is well.
-pub(super) const QUICK_READ_TIMEOUT: Millis = 20_000;
+const QUICK_READ_TIMEOUT: Millis = 20_000;
+
+/// The options for a read that Endue answers at once when it is well.
+pub(super) fn quick_read<J>() -> CallOptions<J> {
+    CallOptions { timeout_ms: Some(QUICK_READ_TIMEOUT), ..CallOptions::default() }
+}
 
 /// Whether Endue is taken to be out of reach.
 #[derive(Default)]
@@ -59,8 +63,7 @@ impl Outage {
             if !self.is_on.get() {
                 return Ok(());
             }
-            let options = CallOptions { timeout_ms: Some(QUICK_READ_TIMEOUT), ..CallOptions::default() };
-            match endue.client().request("tools/list", Json::object(), Effect::Read, &options).await {
+            match endue.client().request("tools/list", Json::object(), Effect::Read, &quick_read()).await {
                 // Any word from Endue itself, a refusal too, shows that it is there.
                 Err(error) if error.is_outage() || (error.status, error.rpc_code) == (None, None) => {
                     self.last_failure.replace(Some((host.now(), error.clone())));

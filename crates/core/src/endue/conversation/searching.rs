@@ -1,13 +1,13 @@
 //! Looking for the answer to a turn in doubt: at the relay, and in its session. Nothing here sends it.
 
 use super::history::AnswerMatch;
-use super::outage::QUICK_READ_TIMEOUT;
+use super::outage::quick_read;
 use super::outcome::JsonOf;
 use super::{Connector, Conversation, History, Search, State, Store, Turn};
 use crate::endue::refusal::sounds_like_not_found;
 use crate::endue::tools::GetSession;
 use crate::endue::{Tool, results};
-use crate::{CallOptions, Code, Error, Host, Json, Millis, Result};
+use crate::{Code, Error, Host, Json, Millis, Result};
 
 /// When the first looks are made, counted from the loss. A request that has not reached its session by
 /// the last of them is taken never to arrive.
@@ -32,7 +32,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         for due in FIRST_LOOKS {
             self.sleep((started + due).saturating_sub(self.now()).min(due)).await;
             let history = self.0.store.history().await?;
-            let Some(turn) = history.find(&turn.message.id).filter(|now| now.number == turn.number) else {
+            let Some(turn) = history.same_attempt(turn) else {
                 break;
             };
             let is_last = FIRST_LOOKS.iter().all(|due| self.now() >= started + due);
@@ -106,7 +106,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         let Some(write_id) = &turn.write_id else { return Ok(Finding::Nothing) };
         let (endue, recipient) = (self.connect().await?, &self.0.recipient);
         let arguments = recipient.arguments(&turn.message, turn.session.as_deref());
-        let slot = endue.client().unless_closed(async { Ok(self.0.connector.slot().await) }).await?;
+        let slot = self.slot(&endue).await?;
         let Some(reply) = endue.collect(recipient.spec(), &arguments, write_id).await? else {
             return Ok(Finding::Nothing);
         };
@@ -137,8 +137,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         };
         let endue = self.reach().await?;
         let arguments = JsonOf::<C>::object().with_text("session_id", session);
-        let options = CallOptions { timeout_ms: Some(QUICK_READ_TIMEOUT), ..CallOptions::default() };
-        let latest = match endue.call_spec(GetSession::SPEC, arguments, &options).await {
+        let latest = match endue.call_spec(GetSession::SPEC, arguments, &quick_read()).await {
             Ok(latest) => latest,
             Err(error) if sounds_like_not_found::<JsonOf<C>>(&error) => {
                 // Under another credential, the session may only be out of sight.

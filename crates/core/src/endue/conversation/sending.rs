@@ -39,7 +39,7 @@ impl<S: Store, C: Connector> Conversation<S, C> {
         });
         let options = CallOptions { journal: Some(recorder.clone()), ..CallOptions::default() };
 
-        let slot = endue.client().unless_closed(async { Ok(self.0.connector.slot().await) }).await?;
+        let slot = self.slot(&endue).await?;
         let reply = endue.call_spec(self.0.recipient.spec(), arguments, &options).await;
         let reply = reply.inspect_err(|error| self.0.connector.outage().note(error));
         drop(slot);
